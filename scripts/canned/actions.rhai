@@ -1,0 +1,33 @@
+//! The actions hook `default`: what a person could do with each kind of widget.
+
+actions("default", |screen, actions| {
+    actions
+        .add("click", "button, checkbox, radio, switch, link, tab, combobox, option")
+        .add("click", "menuitem, menuitemcheckbox, menuitemradio")
+        .add("click", "cell, listitem, treeitem, row:empty")
+        .add("click", "columnheader, canvas, document", 0.5)
+        .add("double-click", "cell, listitem, treeitem, canvas, document", 0.4)
+        .add("right-click", "cell, listitem, treeitem, canvas, document, textbox:multiline", 0.3)
+        .add("expand", "cell:expandable:not(:expanded), treeitem:expandable:not(:expanded)", 0.5)
+        .add("type", "textbox:editable, spinbutton:not(:has(:editable)), document:editable, canvas:focus", 1.5)
+        .add("key:enter", "textbox:editable:focus, spinbutton:focus", 0.7)
+        .add("key:up", "spinbutton, slider", 0.2)
+        .add("key:down", "spinbutton, slider", 0.2)
+        .add("slide", "slider")
+        .add("drag", "canvas, document", 0.3)
+        .add_drag("cell, listitem, treeitem", "cell, listitem, treeitem", 0.15)
+        .add("scroll-down", "scrollarea:has(> scrollbar), :is(table, tree, list):has(cell, listitem, treeitem)", 0.25)
+        .add("scroll-up", "scrollarea:has(> scrollbar), :is(table, tree, list):has(cell, listitem, treeitem)", 0.1)
+        .add("scroll-down", "scrollbar:not(scrollarea > *)", 0.25)
+        .add("key:escape", ":front:not(:main), :front:has(:blocked)", 0.5)
+        .add("close", ":front:not(:main)", 0.3)
+        .add("close", ":front:main:not(:has(:blocked))", 0.03)
+        .add("raise", ":root:not(:front)", 0.3);
+
+    // Editing keys work on what has the keyboard, so dropping a widget's actions drops these too.
+    if screen.has(":focus:usable:is(:editable, canvas, document)") {
+        for keys in ["ctrl+z", "ctrl+y", "ctrl+x", "ctrl+c", "ctrl+v", "ctrl+a", "tab", "backspace"] {
+            actions.add(`key:${keys}`, ":focus:is(:editable, canvas, document)", 0.06);
+        }
+    }
+});

@@ -1,0 +1,49 @@
+//! `exception` (high): an uncaught exception of Python, Java, Rust, C++, .NET or Node on standard error.
+//! One that ends the application is reported once, as its `crash`.
+
+import "canned/stacks" as stacks;
+
+oracle("exception", |screen| {
+    if screen.stderr == "" { return; }
+    let thrown = stacks::uncaught(screen, screen.stderr);
+    if screen.crash != () && is_on("crash") { thrown.pop(); }
+    thrown.map(|one| fault(one.message, "high").detail(one.detail).identified_by(one.identity))
+});
+
+must_flag("exception", #{ stderr: #"
+    Traceback (most recent call last):
+      File "app.py", line 3, in save
+        total / count
+    ZeroDivisionError: division by zero"# });
+must_flag("exception", #{ stderr: #"
+    Exception in thread "AWT-EventQueue-0" java.lang.NullPointerException
+        at shop.Cart.add(Cart.java:12)"# });
+must_flag("exception", #{ stderr: #"
+    thread 'worker' (71) panicked at src/cart.rs:9:5:
+    index out of bounds"# });
+must_flag("exception", #{ stderr: #"
+    terminate called after throwing an instance of 'std::out_of_range'
+      what():  vector::at"# });
+must_flag("exception", #{ stderr: #"
+    Unhandled exception. System.InvalidOperationException: empty
+       at Shop.Cart.Add() in Cart.cs:line 4"# });
+must_flag("exception", #{ stderr: #"
+      cart.add();
+           ^
+
+    TypeError: cart.add is not a function
+        at checkout (/app/shop.js:4:8)"# });
+
+must_pass("exception", #{ stderr: "(app:12): Gtk-WARNING **: Error loading theme icon; Exception handling is on" });
+must_pass("exception", #{ stderr: #"
+    ERROR:shop:could not reach the server, will retry
+    Traceback (most recent call last):
+      File "app.py", line 3, in sync
+    ConnectionError: refused"# });
+must_pass("exception", #{ stderr: #"
+    java.io.IOException: no printer
+        at shop.Print.list(Print.java:7)"# });
+must_pass("exception", #{ stderr: #"
+    Error: no printer
+        at list (/app/print.js:7:1)"# });
+must_pass("exception", #{ signal: "SIGABRT", stderr: "terminate called after throwing an instance of 'int'" });

@@ -1,0 +1,117 @@
+//! The one loop, and the campaign that runs it again and again.
+
+mod exploration;
+mod launcher;
+mod ledger;
+mod news;
+mod opening;
+mod recorder;
+mod rejudge;
+mod secrets;
+mod setup;
+mod stage;
+
+pub use exploration::{Exploration, Explored, Limits, Settings};
+pub use launcher::Launcher;
+pub use ledger::Ledger;
+pub use news::{News, Observer};
+pub use rejudge::{Judgement, rejudge};
+pub use setup::Setup;
+pub use stage::Stage;
+
+use crate::driver::{self, Performed};
+use crate::protocol::{Diagnostic, Diagnostics};
+use crate::strategy::{Choice, Chooser, Turn};
+use crate::ui::{Miss, Rect, Step};
+use crate::{sandbox, store};
+
+/// How often to look again while an `eventually` is pending.
+const GLANCE: std::time::Duration = std::time::Duration::from_millis(50);
+
+/// Takes a started application through one sequence.
+pub fn play(
+    stage: &mut Stage,
+    chooser: &mut dyn Chooser,
+    witness: &mut dyn Witness,
+) -> Result<Ending, Error> {
+    let mut taken = None;
+    loop {
+        let moment = stage.observe(taken.take())?;
+        let faults = stage.referee.judge(moment);
+        let view = stage.referee.view().clone();
+        let actions = if chooser.wants_actions() { stage.protocol.actions(&view)? } else { Vec::new() };
+
+        let turn = Turn { moment: view.moment(), scene: view.scene(), faults: &faults, actions: &actions };
+        chooser.see(&turn);
+        let goes_on = witness.saw(&turn, stage)?;
+        if !view.is_running() || !goes_on {
+            return Ok(Ending::Over);
+        }
+
+        match if stage.referee.is_waiting() { Choice::Wait(GLANCE) } else { chooser.choose(&turn) } {
+            Choice::Act(step) => {
+                witness.about_to(&step, stage.area_of(&step), stage)?;
+                taken = (stage.act(&step)? == Performed::Done).then_some(*step);
+            }
+            Choice::Wait(time) => stage.wait(time)?,
+            Choice::Done => return Ok(Ending::Over),
+            Choice::Infeasible(index, miss) => return Ok(Ending::Infeasible(index, miss)),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Over,
+    /// The step with this index could not be taken.
+    Infeasible(usize, Miss),
+}
+
+/// Watches a sequence, and may take pictures of it.
+pub trait Witness {
+    /// Returns whether the sequence may go on.
+    fn saw(&mut self, turn: &Turn, stage: &mut Stage) -> Result<bool, Error>;
+
+    /// `area` is where the step's widget is.
+    fn about_to(&mut self, _step: &Step, _area: Rect, _stage: &mut Stage) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Driver(#[from] driver::Error),
+    #[error(transparent)]
+    Store(#[from] store::Error),
+    #[error(transparent)]
+    Protocol(#[from] Diagnostics),
+    #[error(
+        "no application is named: give a command after `--`, or `app(#{{ command: [...] }})` in the protocol"
+    )]
+    NoCommand,
+    #[error("the secret {0} is not set in the environment")]
+    SecretUnset(String),
+    #[error("a step types the secret {0}, which the protocol does not use")]
+    SecretUnknown(String),
+    #[error("the protocol leaves no action on the first screen; `gallivant spy` shows what there is")]
+    NoActions,
+}
+
+impl Error {
+    pub fn is_cancellation(&self) -> bool {
+        matches!(self, Self::Driver(driver::Error::Cancelled))
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(only: Diagnostic) -> Self {
+        Self::Protocol(only.into())
+    }
+}
+
+impl From<sandbox::Error> for Error {
+    fn from(error: sandbox::Error) -> Self {
+        Self::Driver(error.into())
+    }
+}

@@ -1,0 +1,116 @@
+//! Writes down what happens in an explored sequence.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+use std::thread::JoinHandle;
+
+use super::{Error, Stage};
+use crate::driver::Picture;
+use crate::finding::{Fault, Fingerprint};
+use crate::store::{SequenceHead, StoredMoment};
+use crate::strategy::Turn;
+use crate::ui::{Health, StateId, Step, printable};
+
+/// A sequence, as far as it has not been stored.
+pub(super) struct Record {
+    pub id: u64,
+    pub head: SequenceHead,
+    pub is_stored: bool,
+    pub steps: Vec<Step>,
+    pub moments: Vec<StoredMoment>,
+    pub sightings: Vec<Sighting>,
+    pub states: Vec<NewState>,
+    pub log: String,
+    /// A fault that stays on the screen counts once.
+    met: HashSet<Fingerprint>,
+    last: Option<StoredMoment>,
+}
+
+pub(super) struct Sighting {
+    pub fault: Fault,
+    /// How many steps came before it.
+    pub steps: usize,
+    pub picture: Option<Picture>,
+}
+
+pub(super) struct NewState {
+    pub id: StateId,
+    pub window: String,
+    /// Gives its picture and thumbnail, which are encoded off the loop's thread.
+    pub pictures: Option<JoinHandle<(Vec<u8>, Vec<u8>)>>,
+}
+
+impl Record {
+    pub fn new(id: u64, head: SequenceHead) -> Self {
+        let log = format!("sequence {id}, seed {}, protocol {}\n", head.seed, head.protocol);
+        let (steps, moments, sightings, states, met) = Default::default();
+        Self { id, head, is_stored: false, steps, moments, sightings, states, log, met, last: None }
+    }
+
+    /// `pictured` holds the states that have a picture; `is_known` tells the faults that have.
+    pub fn note(
+        &mut self,
+        turn: &Turn,
+        stage: &mut Stage,
+        pictured: &mut HashSet<StateId>,
+        is_known: impl Fn(Fingerprint) -> bool,
+    ) -> Result<(), Error> {
+        let (moment, state) = (turn.moment, turn.scene.state);
+        let is_repeat = |last: &StoredMoment| {
+            (&last.moment.seen.screen, &last.moment.seen.health) == (&moment.seen.screen, &moment.seen.health)
+        };
+        let new_faults: Vec<&Fault> = turn.faults.iter().filter(|fault| self.met.insert(fault.id)).collect();
+        let has_output = !moment.seen.stdout.is_empty() || !moment.seen.stderr.is_empty();
+        if moment.step.is_none()
+            && !has_output
+            && new_faults.is_empty()
+            && self.last.as_ref().is_some_and(is_repeat)
+        {
+            return Ok(());
+        }
+        self.last = Some(StoredMoment { moment: moment.clone(), state });
+        self.moments.extend(self.last.clone());
+        self.steps.extend(moment.step.clone());
+        self.write_log(turn, &new_faults);
+        for fault in new_faults {
+            let marked = fault.widget.map(|id| turn.scene.screen[id].visible).unwrap_or_default();
+            let picture = if is_known(fault.id) { None } else { stage.picture(marked)? };
+            self.sightings.push(Sighting { fault: fault.clone(), steps: self.steps.len(), picture });
+        }
+        if moment.seen.health == Health::Running && pictured.insert(state) {
+            let encode =
+                |picture: Picture| std::thread::spawn(move || (picture.to_png(), picture.to_thumbnail()));
+            let pictures = stage.picture(Default::default())?.map(encode);
+            self.states.push(NewState { id: state, window: turn.scene.front_name().to_owned(), pictures });
+        }
+        Ok(())
+    }
+
+    fn write_log(&mut self, turn: &Turn, faults: &[&Fault]) {
+        let (moment, mut lines) = (turn.moment, String::new());
+        if self.is_stored && self.log.is_empty() {
+            let _ = writeln!(lines, "sequence {}, later", self.id);
+        }
+        if let Some(step) = &moment.step {
+            let _ = writeln!(
+                lines,
+                "{:>5} {:>7.2}s  {step}  [{}]",
+                self.steps.len(),
+                moment.at.as_secs_f64(),
+                step.event
+            );
+        }
+        let mut aside = |mark: &str, text: &str| {
+            text.lines().for_each(|line| _ = writeln!(lines, "{:16}{mark} {line}", ""))
+        };
+        aside("|", &moment.seen.stdout);
+        aside("|", &moment.seen.stderr);
+        if moment.seen.health != Health::Running {
+            aside("!", &format!("the application {}", moment.seen.health));
+        }
+        faults
+            .iter()
+            .for_each(|fault| aside("!", &format!("{} {}: {}", fault.id, fault.kind, fault.message)));
+        self.log += &printable(&lines);
+    }
+}

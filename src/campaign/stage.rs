@@ -1,0 +1,91 @@
+//! One instance of the application, with the protocol and referee that belong to it.
+
+use std::time::{Duration, Instant};
+
+use super::Error;
+use super::secrets::Secrets;
+use crate::driver::{Instance, Performed, Picture};
+use crate::protocol::{Protocol, Referee};
+use crate::ui::{Gesture, Moment, Observation, Rect, Scene, Step, Text};
+
+pub struct Stage {
+    pub protocol: Protocol,
+    pub referee: Referee,
+    /// What `on_start` typed.
+    pub(super) typed: Vec<Text>,
+    pub(super) instance: Box<dyn Instance>,
+    secrets: Secrets,
+    /// Where the last screen showed a secret.
+    covered: Vec<Rect>,
+    /// Output that no oracle has seen yet.
+    pub(super) unjudged: Observation,
+    began: Instant,
+    acted: Instant,
+}
+
+impl Stage {
+    pub(super) fn new(mut instance: Box<dyn Instance>, protocol: Protocol, secrets: Secrets) -> Self {
+        instance.take_stage();
+        let (referee, now) = (Referee::new(protocol.clone(), &[]), Instant::now());
+        let (typed, covered, unjudged) = Default::default();
+        Self { protocol, referee, typed, instance, secrets, covered, unjudged, began: now, acted: now }
+    }
+
+    /// Marks the end of `on_start`.
+    pub(super) fn begin(&mut self) {
+        (self.referee, self.began) = (Referee::new(self.protocol.clone(), &self.typed), Instant::now());
+    }
+
+    pub fn instance(&mut self) -> &mut dyn Instance {
+        &mut *self.instance
+    }
+
+    /// `step` is the one that was just taken.
+    pub fn observe(&mut self, step: Option<Step>) -> Result<Moment, Error> {
+        let mut seen = self.instance.observe()?;
+        self.covered = self.secrets.hide_in(&mut seen);
+        seen.stdout.insert_str(0, &std::mem::take(&mut self.unjudged.stdout));
+        seen.stderr.insert_str(0, &std::mem::take(&mut self.unjudged.stderr));
+        let took = if step.is_some() { self.acted.elapsed() } else { Duration::ZERO };
+        Ok(Moment { step, seen, at: self.began.elapsed(), took })
+    }
+
+    pub fn act(&mut self, step: &Step) -> Result<Performed, Error> {
+        let view = self.referee.view().clone();
+        self.act_on(view.scene(), step)
+    }
+
+    pub(super) fn act_on(&mut self, scene: &Scene, step: &Step) -> Result<Performed, Error> {
+        let text = match &step.text {
+            Some(text) if text.secret => self.secrets.reveal(text)?,
+            Some(text) => self.instance.sandbox().expand(&text.value),
+            None => String::new(),
+        };
+        let Ok(gesture) = Gesture::compose(step, &text, scene) else { return Ok(Performed::Outdated) };
+        self.acted = Instant::now();
+        Ok(self.instance.perform(&gesture)?)
+    }
+
+    pub fn wait(&mut self, time: Duration) -> Result<(), Error> {
+        Ok(self.instance.wait(time)?)
+    }
+
+    pub(super) fn area_of(&self, step: &Step) -> Rect {
+        let scene = self.referee.view().scene();
+        let widget = scene.locate(&step.event.window, &step.event.widget, step.pick.as_ref());
+        widget.map(|id| scene.screen[id].visible).unwrap_or_default()
+    }
+
+    /// A picture with `marked` pointed out, and any secret blacked out.
+    pub fn picture(&mut self, marked: Rect) -> Result<Option<Picture>, Error> {
+        // With no screen to say where a secret is, a picture might show it.
+        if !self.referee.view().is_running() && !self.protocol.secrets().is_empty() {
+            return Ok(None);
+        }
+        Ok(self.instance.picture()?.map(|mut picture| {
+            self.covered.iter().for_each(|&secret| picture.fill(secret, [0; 3]));
+            picture.mark(marked);
+            picture
+        }))
+    }
+}

@@ -1,0 +1,78 @@
+//! The flags that say which application to run, and how.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use gallivant::campaign::Setup;
+use gallivant::driver::atspi::Desktop;
+
+#[derive(clap::Args)]
+pub struct AppArgs {
+    /// A Rhai protocol
+    #[arg(required_unless_present = "command")]
+    pub protocol: Option<PathBuf>,
+
+    /// The command that starts the application, in place of the protocol's
+    #[arg(last = true)]
+    command: Vec<String>,
+
+    /// Show the application in a window on your desktop
+    #[arg(long, help_heading = "The application")]
+    pub show: bool,
+
+    /// Set a variable for the application
+    #[arg(long = "env", value_name = "K=V", value_parser = variable, help_heading = "The application")]
+    environment: Vec<(String, String)>,
+
+    /// How long it may take to show a usable window [default: 30s]
+    #[arg(long, value_name = "TIME", help_heading = "The application")]
+    start_timeout: Option<humantime::Duration>,
+
+    /// How long it may leave a question unanswered [default: 8s]
+    #[arg(long, value_name = "TIME", help_heading = "The application")]
+    freeze_timeout: Option<humantime::Duration>,
+
+    /// Let it reach the network
+    #[arg(long, help_heading = "The sandbox")]
+    network: bool,
+
+    /// Let it change the real files in a folder
+    #[arg(long, value_name = "DIR", help_heading = "The sandbox")]
+    writable: Vec<PathBuf>,
+
+    /// Keep only the private display and fresh home; for throw-away containers
+    #[arg(long, help_heading = "The sandbox")]
+    no_sandbox: bool,
+}
+
+impl AppArgs {
+    pub fn setup(&self) -> anyhow::Result<Setup> {
+        if let Some(file) = self
+            .protocol
+            .as_ref()
+            .filter(|file| file.extension().is_none_or(|end| end != "rhai") && which::which(file).is_ok())
+        {
+            anyhow::bail!(
+                "`{0}` is a program, not a protocol; put it after two dashes: -- {0}",
+                file.display()
+            );
+        }
+        Ok(Setup {
+            driver: Arc::new(if self.show { Desktop::shown()? } else { Desktop::default() }),
+            command: self.command.clone(),
+            environment: self.environment.clone(),
+            isolated: !self.no_sandbox,
+            network: self.network,
+            writable: self.writable.clone(),
+            hidden: Vec::new(),
+            start_timeout: self.start_timeout.map(Into::into),
+            freeze_timeout: self.freeze_timeout.map(Into::into),
+        })
+    }
+}
+
+fn variable(pair: &str) -> Result<(String, String), &'static str> {
+    let (name, value) =
+        pair.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected NAME=VALUE")?;
+    Ok((name.to_owned(), value.to_owned()))
+}

@@ -1,0 +1,90 @@
+//! The command line: flags in, progress and exit status out.
+
+mod api;
+mod app;
+mod check;
+mod console;
+mod doctor;
+mod init;
+mod judge;
+mod replay;
+mod report;
+mod run;
+mod spy;
+
+use std::process::ExitCode;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Parser, Subcommand};
+use gallivant::driver::Cancel;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use console::Console;
+
+/// The job could not be done.
+const TROUBLE: u8 = 2;
+
+/// Tests GUI applications without test scripts.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 no fault, 1 a fault found or reproduced, 2 the job could not be done."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Replay(replay::Args),
+    Init(init::Args),
+    Spy(spy::Args),
+    Check(check::Args),
+    Judge(judge::Args),
+    Report(report::Args),
+    Api(api::Args),
+    Doctor(doctor::Args),
+}
+
+pub fn main() -> ExitCode {
+    let (command, console) = (Cli::parse().command, Console::open());
+    let status = match command {
+        Command::Run(args) => args.execute(&console),
+        Command::Replay(args) => args.execute(&console),
+        Command::Init(args) => args.execute(&console),
+        Command::Spy(args) => args.execute(&console),
+        Command::Check(args) => args.execute(&console),
+        Command::Judge(args) => args.execute(&console),
+        Command::Report(args) => args.execute(&console),
+        Command::Api(args) => args.execute(&console),
+        Command::Doctor(args) => args.execute(&console),
+    };
+    ExitCode::from(status.unwrap_or_else(|error| {
+        console.error(&error);
+        TROUBLE
+    }))
+}
+
+/// Two flags. The first Ctrl-C sets the first; a second one, SIGTERM and SIGHUP set both.
+fn on_signals() -> anyhow::Result<(Cancel, Cancel)> {
+    let second = Cancel::default();
+    let first = second.child();
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP])?;
+    let flags = (first.clone(), second.clone());
+    std::thread::spawn(move || {
+        for signal in &mut signals {
+            if signal == SIGINT && !first.is_cancelled() { first.cancel() } else { second.cancel() }
+        }
+    });
+    Ok(flags)
+}
+
+/// Parses one of an enum's names, and lets `--help` list them.
+fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: strum::VariantNames + std::str::FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse())
+}

@@ -1,0 +1,17 @@
+use std::path::PathBuf;
+
+use super::Console;
+
+/// Build a campaign's reports anew from its store
+#[derive(clap::Args)]
+pub struct Args {
+    /// The campaign's results folder
+    #[arg(default_value = "gallivant-out")]
+    dir: PathBuf,
+}
+
+impl Args {
+    pub fn execute(self, console: &Console) -> anyhow::Result<u8> {
+        Ok(console.summarise(&gallivant::workflow::report(&self.dir)?, &self.dir))
+    }
+}

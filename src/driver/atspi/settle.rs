@@ -1,0 +1,112 @@
+//! Waits until an application has dealt with its input.
+//!
+//! It has when all its threads, the display and the bus are asleep with nothing on the way between
+//! them, and it has set no short timer. The kernel tells both, so no toolkit has to.
+
+use std::time::{Duration, Instant};
+
+use super::connection::{Connection, Lost};
+use crate::sandbox::Sample;
+
+/// How often a busy application is looked at.
+const GLANCE: Duration = Duration::from_micros(250);
+/// A timer this short is the next frame, or work put off for a moment.
+const SHORT_TIMER: Duration = Duration::from_millis(20);
+/// Timers are followed for no longer than this, since an animation sets them for ever.
+const TIMER_PATIENCE: Duration = Duration::from_millis(120);
+const BUSY_PATIENCE: Duration = Duration::from_secs(1);
+const LEAST_PATIENCE: Duration = Duration::from_millis(25);
+
+/// Learns how long an application is worth waiting for.
+pub(super) struct Settler {
+    busy: Patience,
+    timers: Patience,
+}
+
+/// Shrinks each time that it runs out, so that a restless application does not cost it at every step.
+struct Patience {
+    full: Duration,
+    left: Duration,
+}
+
+impl Patience {
+    const fn new(full: Duration) -> Self {
+        Self { full, left: full }
+    }
+
+    fn learn(&mut self, ran_out: bool) {
+        self.left = if ran_out { (self.left / 3).max(LEAST_PATIENCE) } else { self.full };
+    }
+}
+
+impl Settler {
+    pub const fn new() -> Self {
+        Self { busy: Patience::new(BUSY_PATIENCE), timers: Patience::new(TIMER_PATIENCE) }
+    }
+
+    /// Whether the application never comes to rest, as with an animation.
+    pub fn is_restless(&self) -> bool {
+        self.busy.left == LEAST_PATIENCE || self.timers.left < self.timers.full
+    }
+
+    pub fn settle(&mut self, connection: &mut Connection) -> Result<(), Lost> {
+        connection.display.sync()?;
+        let mut deadline = Instant::now() + self.busy.left;
+        let (mut on_timers, mut has_answered) = (Duration::ZERO, false);
+        loop {
+            let Some(asleep) = fall_asleep(connection, deadline)? else {
+                // If it is the main thread that is busy, the work is done when it answers.
+                let asked = Instant::now();
+                connection.ping()?;
+                if asked.elapsed() > TIMER_PATIENCE && !std::mem::replace(&mut has_answered, true) {
+                    deadline = Instant::now() + self.busy.left;
+                    continue;
+                }
+                self.busy.learn(true);
+                return Ok(());
+            };
+            let timer = connection.process().and_then(|process| connection.activity.timer_of(process));
+            let is_pending = timer.is_some_and(|timer| timer <= SHORT_TIMER);
+            if connection.activity.sample() != asleep {
+                continue;
+            }
+            // A main thread that sleeps outside its event loop may be in the middle of the work.
+            if timer.is_none() && !std::mem::replace(&mut has_answered, true) {
+                connection.ping()?;
+                deadline = Instant::now() + self.busy.left;
+                continue;
+            }
+            if !is_pending || on_timers >= self.timers.left {
+                log::trace!("settled with timer {timer:?}, after {on_timers:?} on timers");
+                self.busy.learn(false);
+                self.timers.learn(is_pending);
+                return Ok(());
+            }
+            let since = Instant::now();
+            while since.elapsed() < 2 * SHORT_TIMER
+                && !connection.pump()?
+                && connection.activity.sample() == asleep
+            {
+                connection.doze(4 * GLANCE);
+            }
+            on_timers += since.elapsed();
+        }
+    }
+}
+
+/// The sample at which everything was asleep, unless the deadline came first.
+fn fall_asleep(connection: &mut Connection, deadline: Instant) -> Result<Option<Sample>, Lost> {
+    while Instant::now() < deadline {
+        connection.pump()?;
+        let sample = connection.activity.sample();
+        if sample.is_busy {
+            connection.doze(GLANCE);
+        } else if !connection.activity.refresh()
+            && !connection.pump()?
+            && connection.activity.sample() == sample
+        {
+            return Ok(Some(sample));
+        }
+    }
+    Ok(None)
+}

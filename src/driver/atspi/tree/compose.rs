@@ -1,0 +1,358 @@
+//! Builds a screen from the kept tree and the display's windows.
+
+use std::collections::HashSet;
+
+use atspi_common::{Role as Native, State};
+use x11rb::protocol::xproto::Window;
+
+use super::windows::{Transform, extents, pair};
+use super::{Node, Path, Tree, roles};
+use crate::driver::atspi::connection::Toolkit;
+use crate::driver::atspi::x11::{AREA, Display, Surface};
+use crate::ui::{Rect, Role, Screen, Traits, Widget, WidgetId};
+
+/// A widget with less than this in view cannot be aimed at.
+const SLIVER: i32 = 3;
+/// A focusable blank at least this large is taken for something that the application draws itself.
+const SMALLEST_CANVAS: i32 = 60;
+const TRAITS: [(State, Traits); 9] = [
+    (State::Focused, Traits::FOCUSED),
+    (State::Checked, Traits::CHECKED),
+    (State::Pressed, Traits::CHECKED),
+    (State::Selected, Traits::SELECTED),
+    (State::Expanded, Traits::EXPANDED),
+    (State::Expandable, Traits::EXPANDABLE),
+    (State::Editable, Traits::EDITABLE),
+    (State::MultiLine, Traits::MULTILINE),
+    (State::Modal, Traits::MODAL),
+];
+
+/// Where a widget of the screen came from.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// `None` for a window that the toolkit does not tell of.
+    pub(super) path: Option<Path>,
+    pub window: Window,
+    /// The menu or popover that it is in.
+    layer: Option<WidgetId>,
+}
+
+/// What a widget inherits.
+#[derive(Clone, Copy)]
+struct Context {
+    parent: WidgetId,
+    parent_role: Native,
+    window: Window,
+    transform: Transform,
+    view: Rect,
+    layer: Option<WidgetId>,
+    /// It is drawn in a popup, and not in `window`.
+    floats: bool,
+    in_combo_box: bool,
+    is_disabled: bool,
+}
+
+struct Composer<'a> {
+    tree: &'a Tree,
+    popups: &'a [&'a Surface],
+    toolkit: Toolkit,
+    widgets: Vec<Widget>,
+    sources: Vec<Source>,
+    drawn: Vec<(Path, Window, Rect)>,
+    added: HashSet<&'a Path>,
+}
+
+pub(super) fn screen(
+    tree: &mut Tree,
+    display: &Display,
+    toolkit: Toolkit,
+    has_grab: bool,
+) -> (Screen, Vec<Source>) {
+    let popups: Vec<&Surface> = display.popups.iter().filter(|popup| popup.area.overlaps(AREA)).collect();
+    let surfaces: Vec<&Surface> = display.windows.iter().chain(popups.iter().copied()).collect();
+    let roots = pair(tree, &surfaces);
+    let (window_roots, popup_roots) = roots.split_at(display.windows.len());
+    let front = display.front().map(|front| front.id);
+    let mut composer = Composer {
+        tree,
+        popups: &popups,
+        toolkit,
+        widgets: Vec::new(),
+        sources: Vec::new(),
+        drawn: Vec::new(),
+        added: HashSet::new(),
+    };
+    for (surface, &root) in display.windows.iter().zip(window_roots) {
+        let context = composer.add_window(surface, root, front == Some(surface.id));
+        for (popup, root) in popups.iter().zip(popup_roots).filter(|_| front == Some(surface.id)) {
+            root.inspect(|root| composer.add_popup(popup, root, context));
+        }
+    }
+    let Composer { widgets, sources, drawn, .. } = composer;
+    for (path, window, area) in drawn {
+        tree.nodes.entry(path).or_default().drawn = Some((window, area));
+    }
+    let mut screen = Screen { area: AREA, widgets };
+    block_unreachable(&mut screen, &sources, display, has_grab);
+    mark_main_windows(&mut screen, &sources, tree);
+    name_by_neighbours(&mut screen);
+    (screen, sources)
+}
+
+impl<'a> Composer<'a> {
+    fn add_window(&mut self, surface: &Surface, root: Option<&'a Path>, is_front: bool) -> Context {
+        let node = root.map(|root| &self.tree.nodes[root]);
+        let role = match node.map(Node::role) {
+            Some(Native::Alert) => Role::AlertDialog,
+            Some(Native::Dialog | Native::FileChooser | Native::ColorChooser | Native::FontChooser) => {
+                Role::Dialog
+            }
+            _ if surface.is_dialog || surface.is_modal => Role::Dialog,
+            _ => Role::Window,
+        };
+        let name = node.map(|node| &node.name).filter(|name| !name.is_empty()).unwrap_or(&surface.title);
+        let mut traits = Traits::empty();
+        traits.set(Traits::FRONT, is_front);
+        traits.set(Traits::MODAL, surface.is_modal || node.is_some_and(|node| node.is(State::Modal)));
+        let (bounds, visible) = (surface.area, surface.area.intersection(AREA));
+        let context = Context {
+            parent: self.widgets.len(),
+            parent_role: Native::Frame,
+            window: surface.id,
+            transform: Transform::fitting(node.map_or(bounds, |node| extents(self.tree, node)), bounds),
+            view: visible,
+            layer: None,
+            floats: false,
+            in_combo_box: false,
+            is_disabled: false,
+        };
+        self.widgets.push(Widget { role, name: name.clone(), traits, bounds, visible, ..Widget::default() });
+        self.sources.push(Source { path: root.cloned(), window: surface.id, layer: None });
+        node.into_iter().flat_map(|node| &node.children).for_each(|child| self.add(child, context));
+        context
+    }
+
+    /// A popup that the toolkit lists on its own becomes part of the front window.
+    fn add_popup(&mut self, popup: &Surface, root: &'a Path, window: Context) {
+        let transform = window.transform.centring(extents(self.tree, &self.tree.nodes[root]), popup.area);
+        let layer = Some(self.widgets.len());
+        self.add(
+            root,
+            Context { transform, view: popup.area.intersection(AREA), layer, floats: true, ..window },
+        );
+    }
+
+    fn add(&mut self, path: &'a Path, mut context: Context) {
+        let Some(node) = self.tree.nodes.get(path).filter(|node| node.is_shown && self.added.insert(path))
+        else {
+            return;
+        };
+        let native = node.role();
+        if self.opens_popup(node, context) && !self.enter_popup(node, &mut context) {
+            return;
+        }
+        let is_popover = node.is(State::Modal) && native == Native::Panel;
+        if is_popover {
+            (context.layer, context.view) =
+                (Some(self.widgets.len()), self.widgets[self.window_id(context)].visible);
+        }
+        let widget = self.widget(node, context);
+        if !context.floats {
+            self.drawn.push((path.clone(), context.window, widget.bounds.intersection(context.view)));
+        }
+        let mut below = Context {
+            parent_role: native,
+            is_disabled: widget.is(Traits::DISABLED) && widget.role.is_control(),
+            ..context
+        };
+        below.in_combo_box |= native == Native::ComboBox;
+        if roles::scrolls(native) || roles::is_collection(native) {
+            below.view = widget.visible;
+        }
+        let opens_submenu = widget.role == Role::MenuItem && native == Native::Menu;
+        if context.layer == Some(self.widgets.len()) || self.stands_alone(&widget, context) {
+            below.parent = self.widgets.len();
+            self.sources.push(Source {
+                path: Some(path.clone()),
+                window: context.window,
+                layer: context.layer,
+            });
+            self.widgets.push(widget);
+        }
+        if opens_submenu {
+            // GTK 3 and Swing put a menu's items straight below the item that opens it.
+            (below.layer, below.floats) = (below.layer.or(Some(self.widgets.len())), true);
+            let first = node
+                .children
+                .iter()
+                .filter_map(|child| self.tree.nodes.get(child))
+                .find(|child| child.is_shown);
+            below.view = first.map_or(AREA, |first| self.popup_view(context.transform.apply(first.extents)));
+        }
+        node.children.iter().for_each(|child| self.add(child, below));
+    }
+
+    /// Boxes and ornaments are left out, and the parts of a button only lend it their name.
+    fn stands_alone(&mut self, widget: &Widget, context: Context) -> bool {
+        let parent = &mut self.widgets[context.parent];
+        let is_one_piece = parent.role.is_menu_item()
+            || matches!(parent.role, Role::Button | Role::CheckBox | Role::Radio | Role::Link);
+        if is_one_piece && matches!(widget.role, Role::Label | Role::Img | Role::Generic | Role::Button) {
+            if parent.name.is_empty() {
+                parent.name.clone_from(&widget.name);
+            }
+            return false;
+        }
+        widget.role != Role::Separator
+            && !(matches!(widget.role, Role::Generic | Role::Group) && widget.name.is_empty())
+    }
+
+    fn window_id(&self, context: Context) -> WidgetId {
+        std::iter::successors(Some(context.parent), |&id| self.widgets[id].parent).last().unwrap_or_default()
+    }
+
+    fn opens_popup(&self, node: &Node, context: Context) -> bool {
+        match node.role() {
+            Native::PopupMenu => true,
+            Native::Menu => roles::translate(Native::Menu, context.parent_role) == Role::Menu,
+            Native::List => context.parent_role == Native::ComboBox,
+            _ => node.children.iter().any(|child| {
+                self.tree.nodes.get(child).is_some_and(|child| child.name == "GtkPopoverContent")
+            }),
+        }
+    }
+
+    /// Tells whether the popup is really open.
+    fn enter_popup(&self, node: &Node, context: &mut Context) -> bool {
+        if self.toolkit == Toolkit::Gtk4 {
+            let size = context.transform.apply(node.extents);
+            let gap = |popup: &&&Surface| {
+                (popup.area.width - size.width).abs() + (popup.area.height - size.height).abs()
+            };
+            let Some(popup) = self.popups.iter().min_by_key(gap) else { return false };
+            context.transform = context.transform.centring(node.extents, popup.area);
+        }
+        context.view = self.popup_view(context.transform.apply(node.extents));
+        (context.layer, context.floats) = (context.layer.or(Some(self.widgets.len())), true);
+        self.toolkit == Toolkit::Swing || !self.popups.is_empty()
+    }
+
+    /// The part of the display in which a popup at `area` shows. Swing may draw one inside its window.
+    fn popup_view(&self, area: Rect) -> Rect {
+        let holder = self.popups.iter().rfind(|popup| popup.area.contains(area.center()));
+        holder.map_or(AREA, |popup| popup.area.intersection(AREA))
+    }
+
+    fn widget(&self, node: &Node, context: Context) -> Widget {
+        let native = node.role();
+        let bounds = Some(node.extents).filter(|extents| extents.x > i32::MIN && !extents.is_empty());
+        let bounds = bounds.map(|extents| context.transform.apply(extents)).unwrap_or_default();
+        let visible =
+            Some(bounds.intersection(context.view)).filter(|part| part.width.min(part.height) >= SLIVER);
+        let mut role = roles::translate(native, context.parent_role);
+        let is_blank = matches!(role, Role::Generic | Role::Group) && node.children.is_empty();
+        if is_blank && node.is(State::Focusable) && bounds.width.min(bounds.height) >= SMALLEST_CANVAS {
+            role = Role::Canvas;
+        } else if context.in_combo_box && context.floats && (role.is_menu_item() || role.is_item()) {
+            role = Role::Option;
+        }
+        let mut traits: Traits =
+            TRAITS.into_iter().filter(|&(state, _)| node.is(state)).map(|(_, ours)| ours).collect();
+        traits.set(
+            Traits::DISABLED,
+            context.is_disabled || !node.is(State::Sensitive) && !node.is(State::Enabled),
+        );
+        traits.set(Traits::PASSWORD, native == Native::PasswordText);
+        let caption = node.caption.as_deref().unwrap_or_default();
+        // Toolkits name a combo box after its value.
+        let (name, text) = match (role, own_name(node, self.toolkit)) {
+            (Role::ComboBox, value) if node.text.is_empty() => (caption, value),
+            (Role::ComboBox, _) | (_, "") => (caption, &*node.text),
+            (_, name) if node.text.is_empty() && (role == Role::Label || role.is_item()) => (name, name),
+            (_, name) => (name, &*node.text),
+        };
+        Widget {
+            role,
+            name: if name.is_empty() && role == Role::Label { text } else { name }.to_owned(),
+            text: text.to_owned(),
+            id: node.facts.as_ref().map(|facts| facts.id.clone()).unwrap_or_default(),
+            traits,
+            bounds,
+            visible: visible.unwrap_or_default(),
+            parent: Some(context.parent),
+        }
+    }
+}
+
+/// A node's name, without the padding of menus and the class that GTK 4 gives for want of a name.
+pub(super) fn own_name(node: &Node, toolkit: Toolkit) -> &str {
+    let name = node.name.trim();
+    let is_camel_case = !name.contains(' ') && name.chars().skip(1).any(char::is_uppercase);
+    let is_box = matches!(node.role(), Native::Filler | Native::Panel);
+    let is_class = is_camel_case && (is_box || name.starts_with("Gtk") || name.starts_with("Adw"));
+    if toolkit == Toolkit::Gtk4 && is_class && node.role() != Native::Label { "" } else { name }
+}
+
+/// Only the front window takes input; while a menu or popover is open, only that does.
+fn block_unreachable(screen: &mut Screen, sources: &[Source], display: &Display, has_grab: bool) {
+    let front = screen.front_window().map(|front| sources[front].window);
+    let open_layer = sources.iter().rfind(|source| Some(source.window) == front && source.layer.is_some());
+    let open_layer = open_layer.and_then(|source| source.layer);
+    let is_captive = has_grab || open_layer.is_some();
+    let newest_modal = screen.windows().filter(|&id| screen[id].is(Traits::MODAL)).last();
+    for (id, (widget, source)) in screen.widgets.iter_mut().zip(sources).enumerate() {
+        let is_covered = || display.popups.iter().any(|popup| popup.area.contains(widget.visible.center()));
+        let is_blocked = match widget.parent {
+            None => {
+                Some(source.window) != front && (is_captive || newest_modal.is_some_and(|modal| modal > id))
+            }
+            Some(_) if Some(source.window) != front => true,
+            Some(_) if open_layer.is_some() => source.layer != open_layer,
+            Some(_) => has_grab || is_covered(),
+        };
+        widget.traits.set(Traits::BLOCKED, is_blocked);
+    }
+}
+
+/// The main window is the first with a menu bar, or else with a control. So is any other with its menus.
+fn mark_main_windows(screen: &mut Screen, sources: &[Source], tree: &mut Tree) {
+    let has_control = |window: &WidgetId| screen.descendants(*window).any(|id| screen[id].role.is_control());
+    let describe = |window: WidgetId| {
+        let bar = screen.descendants(window).find(|&id| screen[id].role == Role::MenuBar);
+        let menus = bar.into_iter().flat_map(|bar| screen.children(bar)).map(|id| screen[id].name.clone());
+        Some((window, sources[window].path.clone()?, menus.collect::<Vec<_>>()))
+    };
+    let frames = screen.windows().filter(|&id| screen[id].role == Role::Window);
+    let frames: Vec<_> = frames.filter(has_control).filter_map(describe).collect();
+    if !frames.iter().any(|(_, path, _)| tree.main.as_ref().is_some_and(|(main, _)| main == path)) {
+        let first = frames.iter().min_by_key(|(.., menus)| menus.is_empty());
+        tree.main = first.map(|(_, path, menus)| (path.clone(), menus.clone()));
+    }
+    let Some((main, main_menus)) = &tree.main else { return };
+    for (window, path, menus) in frames {
+        screen.widgets[window]
+            .traits
+            .set(Traits::MAIN, path == *main || !menus.is_empty() && menus == *main_menus);
+    }
+}
+
+/// Names a field after the `Label:` just left of it, where the application has not tied the two.
+fn name_by_neighbours(screen: &mut Screen) {
+    let is_field = |role| matches!(role, Role::TextBox | Role::ComboBox | Role::SpinButton | Role::Slider);
+    for (after, before) in screen.previous_siblings().into_iter().enumerate() {
+        // A GTK grid lists its children backwards.
+        for (label, field) in before.into_iter().flat_map(|before| [(before, after), (after, before)]) {
+            let (words, place) = (&screen[label], screen[field].bounds);
+            let is_beside =
+                words.bounds.x < place.x && (place.y..place.bottom()).contains(&words.bounds.center().y);
+            if words.role == Role::Label
+                && words.name.ends_with(':')
+                && is_beside
+                && is_field(screen[field].role)
+                && screen[field].name.is_empty()
+            {
+                screen.widgets[field].name = words.name.clone();
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Drivers: each turns a live application into screens, and gestures into input.
+
+pub mod atspi;
+mod picture;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+pub use picture::Picture;
+
+use crate::sandbox::{self, Sandbox};
+use crate::ui::{Gesture, Health, Observation, Point, Selector};
+
+/// Starts instances of an application.
+pub trait Driver: Send + Sync {
+    /// Starts the application in `sandbox`, and returns when it is ready for use.
+    fn start(&self, sandbox: Sandbox, launch: &Launch, cancel: &Cancel) -> Result<Box<dyn Instance>, Error>;
+}
+
+/// A running application and the world that it owns. Dropping it ends both.
+pub trait Instance: Send {
+    /// Waits until the application has dealt with all input, and reads its screen.
+    fn observe(&mut self) -> Result<Observation, Error>;
+
+    /// Sends the input, unless the target has moved or gone since it was observed.
+    fn perform(&mut self, gesture: &Gesture) -> Result<Performed, Error>;
+
+    /// Lets the application run for a while. Returns early if it ends.
+    fn wait(&mut self, time: Duration) -> Result<(), Error>;
+
+    /// A picture of the application's windows, if it has any.
+    fn picture(&mut self) -> Result<Option<Picture>, Error>;
+
+    fn sandbox(&mut self) -> &mut Sandbox;
+
+    /// Changes how long the application may leave a question unanswered.
+    fn set_freeze_timeout(&mut self, timeout: Duration);
+
+    /// Where the user has clicked in the window that shows the application, since the last call.
+    fn pointed_at(&mut self) -> Option<Point> {
+        None
+    }
+
+    /// Says that this is now the instance in use, and not one that was started ahead.
+    fn take_stage(&mut self) {}
+
+    /// Drops what the driver remembers of the screen, so that the next one is read from scratch.
+    fn forget(&mut self) {}
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Performed {
+    Done,
+    /// Nothing was sent. Observe again.
+    Outdated,
+}
+
+/// How to start an application, and how patient to be with it.
+#[derive(Clone, Debug)]
+pub struct Launch {
+    pub command: Vec<String>,
+    pub environment: Vec<(String, String)>,
+    /// The application is ready when something matches this.
+    pub ready: Arc<Selector>,
+    pub start_timeout: Duration,
+    /// How long it may leave a question unanswered before it counts as frozen.
+    pub freeze_timeout: Duration,
+}
+
+impl Default for Launch {
+    fn default() -> Self {
+        Self {
+            command: Vec::new(),
+            environment: Vec::new(),
+            ready: Arc::new(":control:usable".parse().expect("the selector is valid")),
+            start_timeout: Duration::from_secs(30),
+            freeze_timeout: Duration::from_secs(8),
+        }
+    }
+}
+
+/// Ends waiting early. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel {
+    flag: Arc<AtomicBool>,
+    parent: Option<Box<Cancel>>,
+}
+
+impl Cancel {
+    /// A flag of its own, which also counts as set when this one is.
+    pub fn child(&self) -> Self {
+        Self { flag: Arc::default(), parent: Some(Box::new(self.clone())) }
+    }
+
+    pub fn cancel(&self) {
+        self.flag.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.flag.load(Ordering::Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.is_cancelled())
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Sandbox(#[from] sandbox::Error),
+    #[error("`{0}` is not installed; `gallivant doctor` says how to get it")]
+    MissingTool(&'static str),
+    #[error("`{program}` {ending} before it showed a usable window{}", quoted(.stderr))]
+    EndedAtStart { program: String, ending: Health, stderr: String },
+    #[error("`{program}` was not ready after {}: {seen}{}", humantime::format_duration(*.waited), quoted(.stderr))]
+    NotReady { program: String, waited: Duration, seen: String, stderr: String },
+    /// Gallivant's own display or bus failed, which is no fault of the application's.
+    #[error("the {part} died: {cause}")]
+    WorldLost { part: &'static str, cause: String },
+    #[error("--show needs a desktop to show on, and DISPLAY leads to none: {0}")]
+    NoDesktop(String),
+    #[error("interrupted")]
+    Cancelled,
+}
+
+fn quoted(stderr: &str) -> String {
+    let lines: Vec<_> = stderr.lines().collect();
+    let last = &lines[lines.len().saturating_sub(20)..];
+    if last.is_empty() { String::new() } else { format!("\nIt printed:\n  {}", last.join("\n  ")) }
+}

@@ -1,0 +1,64 @@
+//! What `app(...)` says about the application.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use rhai::Map;
+
+use super::ui::text_of;
+use super::{Settings, cast, strings};
+use crate::protocol::seconds;
+use crate::ui::{Selector, Text};
+
+#[derive(Clone, Debug, Default)]
+pub struct App {
+    pub command: Vec<String>,
+    pub environment: Vec<(String, Text)>,
+    /// Where the command starts.
+    pub directory: Option<PathBuf>,
+    pub network: bool,
+    pub writable: Vec<PathBuf>,
+    pub ready: Option<Arc<Selector>>,
+    pub start_timeout: Option<Duration>,
+    pub freeze_timeout: Option<Duration>,
+}
+
+impl App {
+    /// Paths are relative to `folder`, the protocol's.
+    pub(super) fn from_map(map: Map, folder: &Path) -> Result<Self, String> {
+        let keys = [
+            "command",
+            "env",
+            "directory",
+            "network",
+            "writable",
+            "ready",
+            "start_timeout",
+            "freeze_timeout",
+        ];
+        let settings = Settings::new(map, &keys)?;
+        let variables = settings.get::<Map>("env", "a map")?.unwrap_or_default();
+        let selector = |source: &_| {
+            cast::<String>(source, "a selector")?.parse::<Selector>().map_err(|error| error.to_string())
+        };
+        Ok(Self {
+            command: settings.read("command", strings)?.unwrap_or_default(),
+            environment: variables
+                .iter()
+                .map(|(name, value)| Ok((name.to_string(), text_of(value)?)))
+                .collect::<Result<_, String>>()?,
+            directory: settings.get::<String>("directory", "a path")?.map(|directory| folder.join(directory)),
+            network: settings.get("network", "true or false")?.unwrap_or_default(),
+            writable: settings
+                .read("writable", strings)?
+                .iter()
+                .flatten()
+                .map(|path| folder.join(path))
+                .collect(),
+            ready: settings.read("ready", selector)?.map(Arc::new),
+            start_timeout: settings.read("start_timeout", seconds)?,
+            freeze_timeout: settings.read("freeze_timeout", seconds)?,
+        })
+    }
+}

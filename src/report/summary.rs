@@ -1,0 +1,92 @@
+//! `summary.json`.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Facts, fails};
+use crate::finding::{Finding, Fingerprint, Severity, Status};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Executed while exploring.
+    pub actions: u64,
+    /// The actions after which the screen was different.
+    pub actions_with_effect: u64,
+    /// Spent exploring, restarts included.
+    pub seconds: f64,
+    pub sequences: u64,
+    pub states: u64,
+    /// The events that were on offer, and those of them that were executed.
+    pub events: u64,
+    pub events_tried: u64,
+    pub seed: Option<u64>,
+    /// Those that count, gravest first.
+    pub findings: Vec<SummaryFinding>,
+    pub accepted: Vec<SummaryFinding>,
+    pub withdrawn: Vec<SummaryFinding>,
+    /// Why the job could not be done, if it could not.
+    pub problem: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SummaryFinding {
+    pub id: Fingerprint,
+    pub kind: String,
+    pub severity: Severity,
+    pub message: String,
+    /// The length of the saved sequence.
+    pub steps: usize,
+    /// `None` if it was not tried.
+    pub reproduced: Option<bool>,
+    pub replays: u32,
+    pub replays_shown: u32,
+    /// In how many explored sequences it showed.
+    pub times: u64,
+    /// Other ids under which it was met.
+    pub aliases: Vec<Fingerprint>,
+    /// Whether it is grave enough to fail the run.
+    pub fails: bool,
+    /// The command that replays it.
+    pub replay: String,
+}
+
+impl Summary {
+    pub(super) fn of(facts: &Facts) -> Self {
+        let entry = |finding: &Finding| SummaryFinding {
+            id: finding.id(),
+            kind: finding.fault.kind.clone(),
+            severity: finding.fault.severity,
+            message: finding.fault.message.clone(),
+            steps: finding.steps.len(),
+            reproduced: finding.reproduced(),
+            replays: finding.replays.tried,
+            replays_shown: finding.replays.shown,
+            times: facts.aliases_of(finding).chain([finding]).map(|met| met.times).sum(),
+            aliases: facts.aliases_of(finding).map(Finding::id).collect(),
+            fails: fails(finding, facts.run.as_ref()),
+            replay: facts.replay_command(finding),
+        };
+        let with =
+            |status| facts.findings.iter().filter(|finding| finding.status == status).map(entry).collect();
+        Self {
+            actions: facts.totals.actions,
+            actions_with_effect: facts.totals.changes,
+            seconds: facts.totals.time.as_millis() as f64 / 1000.0,
+            sequences: facts.totals.sequences,
+            states: facts.graph.states().len() as u64,
+            events: facts.graph.events().len() as u64,
+            events_tried: facts.graph.events_tried() as u64,
+            seed: facts.run.as_ref().map(|run| run.seed),
+            findings: with(Status::Open),
+            accepted: with(Status::Accepted),
+            withdrawn: with(Status::Withdrawn),
+            problem: facts.problem.map(str::to_owned),
+        }
+    }
+
+    /// 2 if the job could not be done, else 1 if a finding fails the run, else 0.
+    pub fn exit_status(&self) -> u8 {
+        if self.problem.is_some() { 2 } else { self.findings.iter().any(|finding| finding.fails).into() }
+    }
+}

@@ -1,0 +1,188 @@
+//! Asks the kernel whether a set of processes has work to do.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs::File;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::Pid;
+
+pub struct Activity {
+    /// The sandbox's `/proc`.
+    processes: PathBuf,
+    keepers: Vec<Pid>,
+    /// Every process seen, with the keeper that it descends from, if any.
+    families: BTreeMap<Pid, Option<Pid>>,
+    threads: BTreeMap<Pid, Thread>,
+}
+
+struct Thread {
+    process: Pid,
+    stat: File,
+    schedstat: File,
+}
+
+/// Equal samples with nothing busy mean that no thread ran in between.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sample {
+    pub is_busy: bool,
+    /// How often any thread has been given a processor.
+    pub wakeups: u64,
+}
+
+impl Activity {
+    pub(super) fn new(processes: PathBuf, keepers: Vec<Pid>) -> Self {
+        Self { processes, keepers, families: BTreeMap::new(), threads: BTreeMap::new() }
+    }
+
+    /// Looks for new processes and threads, and tells whether there were any.
+    pub fn refresh(&mut self) -> bool {
+        let alive = numbered_entries(&self.processes);
+        let still_there: HashSet<_> = alive.iter().collect();
+        self.families.retain(|pid, _| still_there.contains(pid));
+        let mut found = false;
+        for process in alive {
+            if self.family_of(process).is_none() {
+                continue;
+            }
+            let tasks = self.file(process, "task");
+            for id in numbered_entries(&tasks)
+                .into_iter()
+                .filter(|id| !self.threads.contains_key(id))
+                .collect::<Vec<_>>()
+            {
+                let open = |name| File::open(tasks.join(format!("{id}/{name}")));
+                if let (Ok(stat), Ok(schedstat)) = (open("stat"), open("schedstat")) {
+                    self.threads.insert(id, Thread { process, stat, schedstat });
+                    found = true;
+                }
+            }
+        }
+        found
+    }
+
+    fn family_of(&mut self, process: Pid) -> Option<Pid> {
+        if let Some(&known) = self.families.get(&process) {
+            return known;
+        }
+        let family = if self.keepers.contains(&process) {
+            Some(process)
+        } else {
+            let parent = stat_field(&std::fs::read(self.file(process, "stat")).ok()?, 4)?;
+            self.family_of(parent as Pid)
+        };
+        self.families.insert(process, family);
+        family
+    }
+
+    pub fn sample(&mut self) -> Sample {
+        let mut sample = Sample::default();
+        let mut buffer = [0; 128];
+        self.threads.retain(|_, thread| {
+            let Some(state) = read(&thread.stat, &mut buffer).and_then(|stat| after_name(stat).next()) else {
+                return false;
+            };
+            sample.is_busy |= !matches!(state, b"S" | b"Z" | b"I");
+            sample.wakeups +=
+                read(&thread.schedstat, &mut buffer).and_then(|counts| number(counts, 2)).unwrap_or(0);
+            true
+        });
+        sample
+    }
+
+    /// Whether a process is gone, or waits only to be reaped.
+    pub fn has_ended(&self, process: Pid) -> bool {
+        let stat = std::fs::read(self.file(process, "stat")).unwrap_or_default();
+        after_name(&stat).next().is_none_or(|state| state == b"Z" && stat_field(&stat, 20) == Some(1))
+    }
+
+    /// How long a process's threads have stood in line for a processor, at most.
+    pub fn starved_for(&self, process: Pid) -> Duration {
+        let threads = self.threads.values().filter(|thread| thread.process == process);
+        let waits = threads.filter_map(|thread| number(read(&thread.schedstat, &mut [0; 128])?, 1));
+        Duration::from_nanos(waits.max().unwrap_or(0))
+    }
+
+    /// The timeout with which a process's main thread went to wait for events; `Duration::MAX` if it has
+    /// none. `None` if the thread does something else.
+    pub fn timer_of(&self, process: Pid) -> Option<Duration> {
+        let call = std::fs::read_to_string(self.file(process, "syscall")).ok()?;
+        let mut words = call.split(' ');
+        let number: libc::c_long = words.next()?.parse().ok()?;
+        let mut argument = |index| u64::from_str_radix(words.nth(index)?.strip_prefix("0x")?, 16).ok();
+        let milliseconds =
+            |value: u64| Some(u64::try_from(value as i32).map_or(Duration::MAX, Duration::from_millis));
+        match number {
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_poll => milliseconds(argument(2)?),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_epoll_wait => milliseconds(argument(3)?),
+            libc::SYS_epoll_pwait => milliseconds(argument(3)?),
+            libc::SYS_ppoll => {
+                let (mut time, address) = ([[0; 8]; 2], argument(2)?);
+                if address == 0 {
+                    return Some(Duration::MAX);
+                }
+                File::open(self.file(process, "mem"))
+                    .ok()?
+                    .read_exact_at(time.as_flattened_mut(), address)
+                    .ok()?;
+                let [seconds, nanoseconds] = time.map(u64::from_ne_bytes);
+                Duration::from_secs(seconds).checked_add(Duration::from_nanos(nanoseconds))
+            }
+            _ => None,
+        }
+    }
+
+    /// The live processes that descend from the same command as `process`.
+    pub fn relatives(&self, process: Pid) -> impl Iterator<Item = Pid> {
+        let keeper = self.families.get(&process).copied().flatten();
+        let related =
+            move |pid: Pid, family: Option<Pid>| keeper.is_some() && family == keeper && Some(pid) != keeper;
+        self.families.iter().filter(move |&(&pid, &family)| related(pid, family)).map(|(&pid, _)| pid)
+    }
+
+    /// The resident memory of a process and its relatives, in bytes.
+    pub fn memory(&self, process: Pid) -> u64 {
+        let pages = self
+            .relatives(process)
+            .filter_map(|pid| number(&std::fs::read(self.file(pid, "statm")).ok()?, 1));
+        pages.sum::<u64>() * rustix::param::page_size() as u64
+    }
+
+    /// Ends a process, but only one of those watched.
+    pub fn kill(&mut self, process: Pid) {
+        if let (Some(_), Ok(handle)) = (self.family_of(process), File::open(self.file(process, ""))) {
+            let _ = rustix::process::pidfd_send_signal(handle, rustix::process::Signal::KILL);
+        }
+    }
+
+    fn file(&self, process: Pid, name: &str) -> PathBuf {
+        self.processes.join(format!("{process}/{name}"))
+    }
+}
+
+fn numbered_entries(folder: &Path) -> Vec<Pid> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+}
+
+fn read<'a>(file: &File, buffer: &'a mut [u8]) -> Option<&'a [u8]> {
+    file.read_at(buffer, 0).ok().map(|length| &buffer[..length])
+}
+
+fn number(line: &[u8], index: usize) -> Option<u64> {
+    str::from_utf8(line).ok()?.split_whitespace().nth(index)?.parse().ok()
+}
+
+/// The fields of a `stat` file from the third on. The second is a name, which may hold anything.
+fn after_name(stat: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let start = stat.iter().rposition(|&byte| byte == b')').map_or(stat.len(), |end| end + 1);
+    stat[start..].split(|&byte| byte == b' ').skip(1)
+}
+
+/// A field of a `stat` file, numbered as in proc(5).
+pub(super) fn stat_field(stat: &[u8], field: usize) -> Option<i64> {
+    str::from_utf8(after_name(stat).nth(field - 3)?).ok()?.parse().ok()
+}

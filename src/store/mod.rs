@@ -1,0 +1,27 @@
+//! The results folder, and the database in it.
+
+mod database;
+mod folder;
+mod rows;
+
+pub use database::{Run, SequenceHead, Store, Totals};
+pub use folder::{FAULT_PICTURE, Folder, PICTURED_STEPS, step_picture};
+pub use rows::StoredMoment;
+
+use std::path::PathBuf;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot use the results folder: {0}")]
+    Io(#[from] std::io::Error),
+    #[error("another Gallivant is using {}; wait for it, or give another --out", .0.display())]
+    InUse(PathBuf),
+    #[error("{} holds no campaign", .0.display())]
+    NoCampaign(PathBuf),
+    #[error("the store has format {0}, from a newer Gallivant; upgrade to open it")]
+    Newer(u32),
+    #[error("cannot use the store: {0}")]
+    Database(#[from] rusqlite::Error),
+    #[error("the store is damaged: {0}")]
+    Damaged(#[from] serde_json::Error),
+}

@@ -1,0 +1,51 @@
+//! Tries what is untried, and walks the shortest known way to where there is more of it.
+
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+
+use super::{Candidate, Strategy, draw};
+use crate::model::{EventId, State, StateGraph};
+use crate::ui::{StateId, Step, Verb};
+
+/// An event lighter than this is taken when it comes up, but is not worth a walk.
+const WORTH_A_WALK: f64 = 0.5;
+/// The rest of the time it strays, so that a way that never arrives cannot hold it.
+const WALKING_SHARE: f64 = 0.85;
+/// Typing counts as tried only after several texts.
+const TEXTS_PER_TRY: f64 = 4.0;
+
+pub(super) struct Explore;
+
+impl Strategy for Explore {
+    fn pick(
+        &mut self,
+        graph: &StateGraph,
+        state: StateId,
+        candidates: &[Candidate],
+        rng: &mut ChaCha8Rng,
+    ) -> EventId {
+        let is_fresh =
+            |event: EventId, weight: f64| weight >= WORTH_A_WALK && graph.events()[event].tries == 0;
+        if !candidates.iter().any(|candidate| is_fresh(candidate.event, candidate.weight))
+            && rng.random_bool(WALKING_SHARE)
+        {
+            let has_fresh =
+                |other: &State| other.edges.iter().any(|(&event, edge)| is_fresh(event, edge.weight));
+            let offered = |step: &Step| {
+                graph.event_id(&step.event).filter(|&id| candidates.iter().any(|known| known.event == id))
+            };
+            if let Some(event) =
+                graph.step_towards(state, has_fresh, |step| offered(step).is_some()).and_then(offered)
+            {
+                return event;
+            }
+        }
+        draw(candidates, rng, |event| {
+            let record = &graph.events()[event];
+            let share = if record.event.verb == Verb::Type { TEXTS_PER_TRY } else { 1.0 };
+            let here = graph.edge(state, event).map_or(0, |edge| edge.tries);
+            let novelty = if record.tries == 0 { 10.0 } else { 1.0 };
+            novelty / (1.0 + f64::from(here) / share).sqrt()
+        })
+    }
+}

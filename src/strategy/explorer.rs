@@ -1,0 +1,183 @@
+//! The chooser of a campaign. It keeps the state graph, and leaves the pick to a strategy.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::{Candidate, Choice, Chooser, Strategy, Turn};
+use crate::model::{EventId, EventRecord, Outcome, StateGraph};
+use crate::ui::{Action, Health, Plan, StateId, Step, Traits, Trial, Verb};
+
+/// After this many steps in one state of a dialog, Gallivant tries to get out.
+const STUCK_AFTER: usize = 30;
+/// A step whose target has moved away this often is given up for another.
+const MOST_RETRIES: u64 = 2;
+/// A screen that keeps moving away from every step ends the sequence.
+const HOPELESS: u64 = 30;
+/// About how many actions could be taken in the time that a restart, or a freeze, costs.
+const ENDING_COST: f64 = 20.0;
+const FREEZE_COST: f64 = 400.0;
+
+pub struct Explorer<'a> {
+    graph: &'a RefCell<StateGraph>,
+    strategy: &'a mut dyn Strategy,
+    seed: u64,
+    length: usize,
+    taken: usize,
+    /// Choices since the last step that was taken.
+    attempts: u64,
+    state: StateId,
+    steps_in_state: usize,
+    /// The event of each action of this turn.
+    events: Vec<EventId>,
+    /// The rest of a several-step action, and the mark of its last step.
+    queue: VecDeque<Plan>,
+    trial: Option<Trial>,
+    chosen_then: Option<Arc<[Plan]>>,
+    /// How many ways out have been tried in this state.
+    escapes: usize,
+    has_had_actions: bool,
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(
+        graph: &'a RefCell<StateGraph>,
+        strategy: &'a mut dyn Strategy,
+        seed: u64,
+        length: usize,
+    ) -> Self {
+        Self {
+            graph,
+            strategy,
+            seed,
+            length,
+            taken: 0,
+            attempts: 0,
+            state: StateId::default(),
+            steps_in_state: 0,
+            events: Vec::new(),
+            queue: VecDeque::new(),
+            trial: None,
+            chosen_then: None,
+            escapes: 0,
+            has_had_actions: false,
+        }
+    }
+
+    /// Whether the protocol offered anything on any screen of the sequence.
+    pub fn has_had_actions(&self) -> bool {
+        self.has_had_actions
+    }
+
+    /// Each step has a stream of its own, so a choice that had to be made twice changes no later one.
+    fn rng(&self) -> ChaCha8Rng {
+        let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
+        rng.set_stream(self.taken as u64 | self.attempts.saturating_sub(MOST_RETRIES) << 32);
+        rng
+    }
+
+    fn continue_action(&mut self, turn: &Turn, rng: &mut ChaCha8Rng) -> Option<Step> {
+        let Some(action) =
+            self.queue.front()?.action(&turn.scene.screen).filter(|_| self.attempts <= MOST_RETRIES)
+        else {
+            self.queue.clear();
+            return None;
+        };
+        let trial = self.trial.clone().map(|last| Trial { step: last.step + 1, ..last });
+        Some(Step { trial, ..action.make_step(turn.scene, rng) })
+    }
+
+    fn start_action(&mut self, turn: &Turn, rng: &mut ChaCha8Rng) -> Option<Step> {
+        let graph = self.graph.borrow();
+        // All rows of a table share an event, and together weigh as much as one.
+        let mut alike: BTreeMap<EventId, Vec<&Action>> = BTreeMap::new();
+        self.events
+            .iter()
+            .zip(turn.actions)
+            .for_each(|(&event, action)| alike.entry(event).or_default().push(action));
+        let candidate = |(&event, actions): (&EventId, &Vec<&Action>)| {
+            let weight = actions.iter().map(|action| action.weight).fold(0.0, f64::max);
+            Candidate { event, weight: weight * thrift(&graph.events()[event]) }
+        };
+        let candidates: Vec<Candidate> = alike.iter().map(candidate).collect();
+        let event = self.strategy.pick(&graph, self.state, &candidates, rng);
+        let action = alike.get(&event)?.choose_weighted(rng, |action| action.weight).ok()?;
+        self.chosen_then = Some(action.then.clone());
+        let trial = action.property.clone().map(|property| Trial { property, step: 1 });
+        Some(Step { trial, ..action.make_step(turn.scene, rng) })
+    }
+
+    /// Escape, then close, then nothing: the sequence starts anew.
+    fn way_out(&mut self, turn: &Turn) -> Option<Step> {
+        let verbs = [Verb::Key("escape".parse().expect("a known key")), Verb::Close];
+        let verb = verbs.into_iter().take(if is_at_home(turn) { 0 } else { 2 }).nth(self.escapes)?;
+        self.escapes += 1;
+        Some(turn.scene.step(turn.scene.screen.front_window()?, verb))
+    }
+}
+
+/// Spends less on an event the more it has cost in restarts.
+fn thrift(record: &EventRecord) -> f64 {
+    let loss = |times: u32, cost: f64| cost * f64::from(times).powi(2) / f64::from(record.tries.max(1));
+    1.0 / (1.0 + loss(record.endings, ENDING_COST) + loss(record.freezes, FREEZE_COST))
+}
+
+/// Whether the main window is in front, with no menu open.
+fn is_at_home(turn: &Turn) -> bool {
+    let screen = &turn.scene.screen;
+    let is_free = |front| screen.descendants(front).all(|id| !screen[id].is(Traits::BLOCKED));
+    screen.front_window().is_none_or(|front| screen[front].is(Traits::MAIN) && is_free(front))
+}
+
+impl Chooser for Explorer<'_> {
+    fn wants_actions(&self) -> bool {
+        true
+    }
+
+    fn see(&mut self, turn: &Turn) {
+        let (mut graph, state, health) =
+            (self.graph.borrow_mut(), turn.scene.state, &turn.moment.seen.health);
+        if *health == Health::Running {
+            graph.add_state(state, turn.scene.front_name());
+        }
+        let offer = |action: &Action| {
+            graph.add_offer(state, &turn.scene.event(action.widget, action.verb.clone()), action.weight)
+        };
+        self.events = turn.actions.iter().map(offer).collect();
+        self.has_had_actions |= !turn.actions.is_empty();
+        if let Some(step) = &turn.moment.step {
+            let outcome = Outcome::of(health, state);
+            let event = graph.add_step(self.state, step, outcome);
+            self.strategy.learn(&graph, self.state, event, outcome);
+            (self.taken, self.attempts, self.trial) = (self.taken + 1, 0, step.trial.clone());
+            self.steps_in_state += 1;
+            match self.chosen_then.take() {
+                Some(then) => self.queue = then.iter().cloned().collect(),
+                None => drop(self.queue.pop_front()),
+            }
+        }
+        if std::mem::replace(&mut self.state, state) != state {
+            (self.steps_in_state, self.escapes) = (0, 0);
+        }
+    }
+
+    fn choose(&mut self, turn: &Turn) -> Choice {
+        if self.taken >= self.length || self.attempts >= HOPELESS {
+            return Choice::Done;
+        }
+        let mut rng = self.rng();
+        self.chosen_then = None;
+        let has_other_window = turn.scene.screen.windows().nth(1).is_some();
+        let is_stuck = turn.actions.is_empty()
+            || self.steps_in_state >= STUCK_AFTER && has_other_window && !is_at_home(turn);
+        let step = self.continue_action(turn, &mut rng);
+        let step =
+            step.or_else(|| if is_stuck { self.way_out(turn) } else { self.start_action(turn, &mut rng) });
+        self.attempts += 1;
+        step.map_or(Choice::Done, |step| Choice::Act(Box::new(step)))
+    }
+}

@@ -1,0 +1,126 @@
+//! Runs candidate sequences from a fresh start.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use crate::campaign::{Error, Launcher, Stage, Witness, play};
+use crate::driver::{self, Picture};
+use crate::finding::Fault;
+use crate::model::StateGraph;
+use crate::protocol::{Progress, Protocol};
+use crate::store::PICTURED_STEPS;
+use crate::strategy::{Follower, Manner, Turn};
+use crate::ui::{Health, Rect, StateId, Step};
+
+/// Starting takes longer than a short candidate, so two instances are kept coming.
+const SPARES: usize = 2;
+
+pub(super) struct Replayer<'a> {
+    pub launcher: Launcher,
+    pub graph: &'a StateGraph,
+    pub deadline: Instant,
+}
+
+pub(super) struct Attempt<'a> {
+    pub steps: &'a [Step],
+    pub manner: Manner<'a>,
+    pub is_goal: &'a dyn Fn(&Fault) -> bool,
+    pub linger: Duration,
+    /// Stands in for the application's own, to make a freeze cheap to try for.
+    pub freeze_timeout: Option<Duration>,
+}
+
+/// A replay in which the fault showed.
+#[derive(Default)]
+pub(super) struct Showing {
+    pub fault: Option<Fault>,
+    /// The steps that were really taken, and the state before each.
+    pub steps: Vec<Step>,
+    pub states: Vec<StateId>,
+    /// The time from the start to the fault.
+    pub at: Duration,
+    /// It came during a wait, and not with a step.
+    pub came_unprompted: bool,
+    pub is_freeze: bool,
+    /// Those before the last steps, and the one of the fault.
+    pub pictures: VecDeque<Option<Picture>>,
+    pub last_picture: Option<Picture>,
+}
+
+pub(super) enum Verdict {
+    Shown(Box<Showing>),
+    Absent,
+    /// The time ran out, so the replay says nothing.
+    Unfinished,
+}
+
+impl Replayer<'_> {
+    pub fn replay(&mut self, protocol: &Protocol, attempt: &Attempt) -> Result<Verdict, Error> {
+        if Instant::now() >= self.deadline {
+            return Ok(Verdict::Unfinished);
+        }
+        let mut stage = match self.launcher.open(protocol, SPARES) {
+            Err(
+                Error::Driver(driver::Error::EndedAtStart { .. } | driver::Error::NotReady { .. })
+                | Error::Protocol(_),
+            ) => {
+                return Ok(Verdict::Absent);
+            }
+            opened => opened?,
+        };
+        attempt.freeze_timeout.into_iter().for_each(|timeout| stage.instance().set_freeze_timeout(timeout));
+        let mut follower = Follower::new(attempt.steps, attempt.manner, attempt.is_goal, attempt.linger);
+        let mut watch = Watch {
+            attempt,
+            deadline: self.deadline,
+            showing: Showing::default(),
+            before: None,
+            state: StateId::default(),
+        };
+        play(&mut stage, &mut follower, &mut watch)?;
+        self.launcher.close(stage, Progress::default())?;
+        Ok(match watch.showing.fault {
+            Some(_) => Verdict::Shown(Box::new(watch.showing)),
+            None if Instant::now() >= self.deadline => Verdict::Unfinished,
+            None => Verdict::Absent,
+        })
+    }
+}
+
+struct Watch<'a> {
+    attempt: &'a Attempt<'a>,
+    deadline: Instant,
+    showing: Showing,
+    /// The picture and state before the step that is under way.
+    before: Option<Picture>,
+    state: StateId,
+}
+
+impl Witness for Watch<'_> {
+    fn about_to(&mut self, step: &Step, area: Rect, stage: &mut Stage) -> Result<(), Error> {
+        let is_near_end = self.showing.steps.len() + PICTURED_STEPS >= self.attempt.steps.len();
+        let marked = if step.event.widget.is_empty() { Rect::default() } else { area };
+        self.before = if is_near_end { stage.picture(marked)? } else { None };
+        Ok(())
+    }
+
+    fn saw(&mut self, turn: &Turn, stage: &mut Stage) -> Result<bool, Error> {
+        let showing = &mut self.showing;
+        if let Some(step) = &turn.moment.step {
+            showing.steps.push(step.clone());
+            showing.states.push(self.state);
+            showing.pictures.push_back(self.before.take());
+            showing.pictures.drain(..showing.pictures.len().saturating_sub(PICTURED_STEPS));
+        }
+        self.state = turn.scene.state;
+        let Some(fault) = turn.faults.iter().find(|fault| (self.attempt.is_goal)(fault)) else {
+            return Ok(Instant::now() < self.deadline);
+        };
+        showing.last_picture =
+            stage.picture(fault.widget.map(|id| turn.scene.screen[id].visible).unwrap_or_default())?;
+        (showing.fault, showing.at) = (Some(fault.clone()), turn.moment.at);
+        showing.came_unprompted = turn.moment.step.is_none() && stage.referee.view().has_previous();
+        showing.is_freeze = turn.moment.seen.health == Health::Frozen;
+        Ok(false)
+    }
+}

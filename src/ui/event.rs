@@ -1,0 +1,107 @@
+//! The event alphabet: a window, a widget and a verb.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Chord;
+
+/// Something that can be done to an application, named alike on every run.
+///
+/// Written as `window/widget/verb`, without spaces: `main/File/menuitem:Save_As/click`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Event {
+    pub window: Arc<str>,
+    /// Empty if the event concerns the window itself.
+    pub widget: Arc<str>,
+    pub verb: Verb,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub enum Verb {
+    Click,
+    DoubleClick,
+    RightClick,
+    Hover,
+    /// Replaces a field's content.
+    Type,
+    Key(Chord),
+    ScrollUp,
+    ScrollDown,
+    /// Moves a slider's handle.
+    Slide,
+    Drag,
+    /// Opens a branch of a tree.
+    Expand,
+    /// Asks a window to close, as its title bar's button does.
+    Close,
+    /// Brings a window to the front.
+    Raise,
+}
+
+impl Verb {
+    /// Every verb that takes no key.
+    pub const PLAIN: [(Self, &'static str); 12] = [
+        (Self::Click, "click"),
+        (Self::DoubleClick, "double-click"),
+        (Self::RightClick, "right-click"),
+        (Self::Hover, "hover"),
+        (Self::Type, "type"),
+        (Self::ScrollUp, "scroll-up"),
+        (Self::ScrollDown, "scroll-down"),
+        (Self::Slide, "slide"),
+        (Self::Drag, "drag"),
+        (Self::Expand, "expand"),
+        (Self::Close, "close"),
+        (Self::Raise, "raise"),
+    ];
+}
+
+impl fmt::Display for Verb {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Key(chord) => write!(f, "key:{chord}"),
+            plain => f.write_str(Self::PLAIN.iter().find(|(verb, _)| verb == plain).ok_or(fmt::Error)?.1),
+        }
+    }
+}
+
+impl FromStr for Verb {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        if let Some(chord) = word.strip_prefix("key:") {
+            return chord.parse().map(Self::Key).map_err(|error| error.to_string());
+        }
+        let known = Self::PLAIN.into_iter().find(|(_, name)| *name == word);
+        known.map(|(verb, _)| verb).ok_or_else(|| {
+            format!("unknown action `{word}`{}", super::did_you_mean(word, Self::PLAIN.map(|(_, name)| name)))
+        })
+    }
+}
+
+impl From<Verb> for String {
+    fn from(verb: Verb) -> Self {
+        verb.to_string()
+    }
+}
+
+impl TryFrom<String> for Verb {
+    type Error = String;
+
+    fn try_from(word: String) -> Result<Self, String> {
+        word.parse()
+    }
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &*self.widget {
+            "" => write!(f, "{}/{}", self.window, self.verb),
+            widget => write!(f, "{}/{widget}/{}", self.window, self.verb),
+        }
+    }
+}

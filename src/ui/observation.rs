@@ -1,0 +1,69 @@
+//! What a driver sees after a step.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Screen, Step};
+
+/// One turn of the loop: all that is stored, and all that an oracle sees.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Moment {
+    /// `None` at the start, and after a wait.
+    pub step: Option<Step>,
+    pub seen: Observation,
+    /// The time since the sequence began.
+    pub at: Duration,
+    /// How long the step took, from its input to the settled screen.
+    pub took: Duration,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Observation {
+    /// Empty unless the application is running.
+    pub screen: Arc<Screen>,
+    pub health: Health,
+    /// The whole lines that the application has written since the last observation.
+    pub stderr: String,
+    pub stdout: String,
+    /// The resident memory of all its processes, in bytes.
+    pub memory: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Health {
+    #[default]
+    Running,
+    Frozen,
+    Exited(i32),
+    Killed {
+        /// Such as `SIGSEGV`.
+        signal: String,
+        /// Where it happened, innermost frame first, if that could be had.
+        stack: Vec<String>,
+    },
+}
+
+impl Health {
+    /// How the application ended, unless it is alive or quit properly.
+    pub fn crash(&self) -> Option<String> {
+        match self {
+            Self::Running | Self::Frozen | Self::Exited(0) => None,
+            Self::Exited(status) => Some(format!("exit status {status}")),
+            Self::Killed { signal, .. } => Some(signal.clone()),
+        }
+    }
+}
+
+impl std::fmt::Display for Health {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Running => f.write_str("is running"),
+            Self::Frozen => f.write_str("does not answer"),
+            Self::Exited(status) => write!(f, "ended with exit status {status}"),
+            Self::Killed { signal, .. } => write!(f, "was killed by {signal}"),
+        }
+    }
+}

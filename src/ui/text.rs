@@ -1,0 +1,96 @@
+//! The text that gets typed.
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantArray, VariantNames};
+
+/// A file that every instance finds in its home.
+pub const EXISTING_FILE: &str = "~/juniper.txt";
+
+// No interface uses these words, so an echo of one is recognised beyond doubt.
+const WORDS: [&str; 6] = ["marmot", "Quince", "walrus tusk", "Juniper Lark", "otter@marmot.test", "elk"];
+const SPECIAL: [&str; 6] = [
+    "%s%n%d'\"<&>\\",
+    "O'Marmot; --",
+    "<b>marmot</b> &amp;",
+    "{0} ${quince} $1",
+    "([*+?^|\\",
+    " quince\nmarmots\t",
+];
+const SCRIPTS: [&str; 5] = ["Zoë Ñandú", "漢字かな", "مرموط", "Сурок", "🦦🌿 e\u{301}"];
+
+/// A kind of text. The first eight are those of Brooks and Memon.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum TextClass {
+    Negative,
+    Real,
+    LongFileName,
+    Empty,
+    Special,
+    Zero,
+    ExistingFile,
+    MissingFile,
+    Word,
+    Number,
+    VeryLong,
+    OtherScript,
+}
+
+impl TextClass {
+    /// Draws a class. Ordinary values come more often, for they are what gets past a form.
+    pub fn draw(rng: &mut impl Rng) -> Self {
+        let weight = |class: &Self| if matches!(class, Self::Word | Self::Number) { 3 } else { 1 };
+        *<Self as VariantArray>::VARIANTS.choose_weighted(rng, weight).expect("the weights are positive")
+    }
+
+    pub fn sample(self, rng: &mut impl Rng) -> Text {
+        let mut one_of = |values: &[&str]| values[rng.random_range(0..values.len())].to_owned();
+        let value = match self {
+            Self::Negative => one_of(&["-1", "-7", "-273.15", "-2147483649"]),
+            Self::Real => one_of(&["3.14", "0.001", "1234567.891", "1e308"]),
+            Self::LongFileName => format!("{}.txt", "marmot_".repeat(43)),
+            Self::Empty => String::new(),
+            Self::Special => one_of(&SPECIAL),
+            Self::Zero => "0".to_owned(),
+            Self::ExistingFile => EXISTING_FILE.to_owned(),
+            Self::MissingFile => one_of(&["~/marmot-404.txt", "~/marmots/quince.txt"]),
+            Self::Word => one_of(&WORDS),
+            Self::Number => one_of(&["1", "2", "7", "12", "42", "100", "2000", "4294967296"]),
+            Self::VeryLong => "marmot quince walrus ".repeat(200),
+            Self::OtherScript => one_of(&SCRIPTS),
+        };
+        Text { value, class: Some(self), secret: false }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Text {
+    pub value: String,
+    /// `None` for a protocol's own value.
+    pub class: Option<TextClass>,
+    /// If set, `value` names the secret to type, and is not the text itself.
+    pub secret: bool,
+}
+
+impl Text {
+    pub fn literal(value: impl Into<String>) -> Self {
+        Self { value: value.into(), ..Self::default() }
+    }
+}
