@@ -2,7 +2,11 @@
 
 oracle("freeze", |screen| {
     if screen.frozen {
-        fault("the application stopped answering", "high").detail(screen.stderr).per_event()
+        let java = screen.stdout.capture(#"(?m)^"AWT-EventQueue.*(?:\n.+)+"#);
+        // Gallivant aborts a frozen application to get its stack.
+        let printed = screen.stderr.replace("Fatal Python error: Aborted", "");
+        let detail = [printed, if java == () { "" } else { java[0] }, screen.stack.join("\n")].join("\n").trim();
+        fault("the application stopped answering", "high").detail(detail).per_event()
     }
 });
 

@@ -70,7 +70,7 @@ impl Outcome {
     pub fn of(health: &Health, state: StateId) -> Self {
         match health {
             Health::Running => Self::State(state),
-            Health::Frozen => Self::Frozen,
+            Health::Frozen { .. } | Health::Unreadable => Self::Frozen,
             Health::Exited(_) | Health::Killed { .. } => Self::Ended,
         }
     }

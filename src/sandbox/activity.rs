@@ -6,6 +6,8 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use rustix::process::Signal;
+
 use super::Pid;
 
 pub struct Activity {
@@ -151,10 +153,10 @@ impl Activity {
         pages.sum::<u64>() * rustix::param::page_size() as u64
     }
 
-    /// Ends a process, but only one of those watched.
-    pub fn kill(&mut self, process: Pid) {
+    /// Signals a process, but only one of those watched.
+    pub fn signal(&mut self, process: Pid, signal: Signal) {
         if let (Some(_), Ok(handle)) = (self.family_of(process), File::open(self.file(process, ""))) {
-            let _ = rustix::process::pidfd_send_signal(handle, rustix::process::Signal::KILL);
+            let _ = rustix::process::pidfd_send_signal(handle, signal);
         }
     }
 

@@ -98,7 +98,7 @@ fn keep(command: Pid, line: BorrowedFd, mut tracer: Option<Tracer>) -> ! {
             }
             // Threads end by the thousand, and always well.
             task if status == 0 && task != command.as_raw_pid() => {}
-            task => drop(report([task, status])),
+            task => _ = report([task, status]),
         }
     }
 }
@@ -125,7 +125,7 @@ fn end_all() -> ! {
                 -1 => leave(),
                 0 => break,
                 task if libc::WIFSTOPPED(status) => {
-                    drop(unsafe { libc::ptrace(libc::PTRACE_CONT, task, 0, 0) })
+                    _ = unsafe { libc::ptrace(libc::PTRACE_CONT, task, 0, 0) }
                 }
                 _ => {}
             }

@@ -10,7 +10,7 @@ use crate::model::StateGraph;
 use crate::protocol::{Progress, Protocol};
 use crate::store::PICTURED_STEPS;
 use crate::strategy::{Follower, Manner, Turn};
-use crate::ui::{Health, Rect, StateId, Step};
+use crate::ui::{Rect, StateId, Step};
 
 /// Starting takes longer than a short candidate, so two instances are kept coming.
 const SPARES: usize = 2;
@@ -120,7 +120,7 @@ impl Witness for Watch<'_> {
             stage.picture(fault.widget.map(|id| turn.scene.screen[id].visible).unwrap_or_default())?;
         (showing.fault, showing.at) = (Some(fault.clone()), turn.moment.at);
         showing.came_unprompted = turn.moment.step.is_none() && stage.referee.view().has_previous();
-        showing.is_freeze = turn.moment.seen.health == Health::Frozen;
+        showing.is_freeze = turn.moment.seen.health.is_frozen();
         Ok(false)
     }
 }

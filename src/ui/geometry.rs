@@ -31,6 +31,10 @@ impl Rect {
         self.y.saturating_add(self.height)
     }
 
+    pub fn origin(self) -> Point {
+        Point { x: self.x, y: self.y }
+    }
+
     pub fn is_empty(self) -> bool {
         self.width <= 0 || self.height <= 0
     }
@@ -64,6 +68,14 @@ impl Rect {
         let width = self.right().min(other.right()).saturating_sub(x);
         let height = self.bottom().min(other.bottom()).saturating_sub(y);
         Some(Self { x, y, width, height }).filter(|shared| !shared.is_empty()).unwrap_or_default()
+    }
+}
+
+impl std::ops::Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x.saturating_sub(other.x), y: self.y.saturating_sub(other.y) }
     }
 }
 

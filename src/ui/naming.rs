@@ -64,9 +64,11 @@ pub(super) fn name_widgets(screen: &Screen, typed: &[String]) -> Vec<Name> {
             let nth = parts_of_items.entry((item, role)).and_modify(|nth| *nth += 1).or_insert(1);
             own.extend((*nth > 1).then(|| format!("#{nth}")));
         }
-        let path: Arc<str> = [scope, &*own].concat().into();
+        // The branches of a tree are named alike at any depth.
+        let is_branch = role.is_item() && screen[parent].role == role;
+        let path: Arc<str> =
+            if is_branch { names[parent].path.clone() } else { [scope, &*own].concat().into() };
         let inner = match role {
-            // A branch names its children alike at any depth.
             _ if role.is_item() && items[parent].is_some() => scope.clone(),
             _ if label.is_item => format!("{path}/").into(),
             _ if items[parent].is_some() => scope.clone(),
@@ -167,9 +169,13 @@ fn window_name(screen: &Screen, id: WidgetId, windows: &[WidgetId], typed: &[Str
         .collect();
     match title_parts(&window.name, &data).into_iter().find(|part| !shared.contains(part)) {
         Some(title) if title != MAIN_WINDOW => title,
-        // Message boxes have no title of their own, but differ in their answers.
+        // Message boxes have no title of their own, but differ in their answers, as other windows do in their menus.
         _ => {
-            let buttons = screen.descendants(id).filter(|&below| screen[below].role == Role::Button);
+            let bar = screen.descendants(id).find(|&below| screen[below].role == Role::MenuBar);
+            let is_mark = |&below: &WidgetId| {
+                bar.map_or(screen[below].role == Role::Button, |bar| screen[below].parent == Some(bar))
+            };
+            let buttons = screen.descendants(id).filter(is_mark);
             let mut answers: Vec<_> =
                 buttons.map(|button| label(screen, button, typed).lasting).take(3).collect();
             answers.retain(|answer| !answer.is_empty());

@@ -36,8 +36,13 @@ pub struct Observation {
 pub enum Health {
     #[default]
     Running,
-    Frozen,
+    Frozen {
+        /// Where it stands still.
+        stack: Vec<String>,
+    },
     Exited(i32),
+    /// The toolkit's accessibility bridge crashed or deadlocked it, which its users would not meet.
+    Unreadable,
     Killed {
         /// Such as `SIGSEGV`.
         signal: String,
@@ -47,10 +52,22 @@ pub enum Health {
 }
 
 impl Health {
+    pub fn is_frozen(&self) -> bool {
+        matches!(self, Self::Frozen { .. })
+    }
+
+    /// Innermost frame first. Empty if there is none, or it could not be had.
+    pub fn stack(&self) -> &[String] {
+        match self {
+            Self::Frozen { stack } | Self::Killed { stack, .. } => stack,
+            Self::Running | Self::Exited(_) | Self::Unreadable => &[],
+        }
+    }
+
     /// How the application ended, unless it is alive or quit properly.
     pub fn crash(&self) -> Option<String> {
         match self {
-            Self::Running | Self::Frozen | Self::Exited(0) => None,
+            Self::Running | Self::Frozen { .. } | Self::Exited(0) | Self::Unreadable => None,
             Self::Exited(status) => Some(format!("exit status {status}")),
             Self::Killed { signal, .. } => Some(signal.clone()),
         }
@@ -61,7 +78,8 @@ impl std::fmt::Display for Health {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Running => f.write_str("is running"),
-            Self::Frozen => f.write_str("does not answer"),
+            Self::Frozen { .. } => f.write_str("does not answer"),
+            Self::Unreadable => f.write_str("was brought down by its toolkit's accessibility bridge"),
             Self::Exited(status) => write!(f, "ended with exit status {status}"),
             Self::Killed { signal, .. } => write!(f, "was killed by {signal}"),
         }

@@ -18,8 +18,9 @@ pub(super) fn pattern(source: &str) -> Regex {
 static FILE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:^|\s)(?:~?/|[A-Z]:\\)[\w.]\S*|\S*\w\w\.[a-z][a-z0-9]{1,4}(?:[*\s]|$)"));
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#""[^"]*"|“[^”]*”|«[^»]*»|‘[^’]*’|\B'[^']*'\B"#));
-static NUMBER: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"[(\[]?[-+]?\d+(?:[.,:/-]\d+)*(?:\s?[AaPp][Mm]\b|\s?%)?[)\]]?"));
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"\([\d\s/%]+\)|\[[\d\s/%]+\]|(?:\B[-+])?\d+(?:[.,:/-]\d+)*(?:\s?[AaPp][Mm]\b|\s?%)?")
+});
 static TITLE_BREAK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\s[-–—|:]\s|:\s"));
 static ASIDE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\([^)]*\)|\[[^\]]*\]"));
 

@@ -272,7 +272,7 @@ impl Connection {
         for window in &strangers {
             match self.dismissed.iter().find(|(process, _)| *process == window.process) {
                 Some((_, asked)) if asked.elapsed() > CLOSING_TIME => {
-                    self.activity.kill(window.process);
+                    self.activity.signal(window.process, rustix::process::Signal::KILL);
                     self.display.disconnect(window.id)?;
                 }
                 Some(_) => {}

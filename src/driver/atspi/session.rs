@@ -4,11 +4,16 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::connection::{Connection, Lost};
+use rustix::process::Signal;
+
+use super::Desktop;
+use super::blame::is_bridges_doing;
+use super::connection::{Connection, Lost, Toolkit};
+use super::habits::{Deed, HORIZON};
 use super::settle::Settler;
 use super::tree::{Source, Tree};
 use super::world::{self, World, lost};
-use super::x11::{Door, Viewer};
+use super::x11::Door;
 use crate::driver::{Cancel, Error, Instance, Launch, Performed, Picture};
 use crate::sandbox::{Pid, Process, Sandbox};
 use crate::ui::{Gesture, Health, Input, Observation, Point, Screen};
@@ -17,6 +22,8 @@ use crate::ui::{Gesture, Health, Input, Observation, Point, Screen};
 const GLANCE: Duration = Duration::from_millis(10);
 /// How long an application may live on without a window, before it counts as having quit.
 const WINDOWLESS: Duration = Duration::from_secs(3);
+/// How long a frozen application gets to tell where it stands.
+const LAST_WORDS: Duration = Duration::from_millis(400);
 /// How often a screen that changed while it was read is read again.
 const REREADS: usize = 2;
 
@@ -28,21 +35,26 @@ pub(super) struct Session {
     sandbox: Sandbox,
     launch: Launch,
     door: Door,
-    viewer: Option<Viewer>,
+    desktop: Desktop,
     settler: Settler,
     tree: Tree,
+    screen: Arc<Screen>,
+    /// What has been done since that screen.
+    deed: Option<Deed>,
     /// Where the widgets of the last screen came from, and the display's count of changes then.
     sources: Vec<Source>,
     changes: u64,
     /// Set when the application froze or ended in the middle of a gesture.
     lost: Option<Lost>,
+    /// How it looked when it froze.
+    last_picture: Option<Picture>,
 }
 
 impl Session {
     pub fn start(
         mut sandbox: Sandbox,
         launch: &Launch,
-        viewer: Option<Viewer>,
+        desktop: Desktop,
         cancel: &Cancel,
     ) -> Result<Self, Error> {
         let World { display, door, bus, bus_address, servers } = world::create(&mut sandbox, cancel)?;
@@ -76,12 +88,15 @@ impl Session {
             sandbox,
             launch: launch.clone(),
             door,
-            viewer,
+            desktop,
             settler: Settler::new(),
             tree: Tree::default(),
+            screen: Arc::default(),
+            deed: None,
             sources: Vec::new(),
             changes: 0,
             lost: None,
+            last_picture: None,
         };
         session.await_ready()?;
         Ok(session)
@@ -167,9 +182,37 @@ impl Session {
             let is_current =
                 display.changes == self.changes && (self.settler.is_restless() || !display.has_damage());
             if is_current || rereads.next().is_none() {
-                return Ok(Arc::new(screen));
+                self.screen = Arc::new(screen);
+                return Ok(self.screen.clone());
             }
         }
+    }
+
+    /// The settled screen, and then that after any timer which may be part of the answer.
+    fn final_screen(&mut self) -> Result<Arc<Screen>, Lost> {
+        let was_due = self.settler.next_timer();
+        let (first, since) = (self.settled_screen()?, Instant::now());
+        let is_near = |due: &Instant| *due < since + HORIZON;
+        let is_new =
+            |due: &Instant| was_due.is_none_or(|before| before.max(*due) - before.min(*due) > GLANCE / 2);
+        let (Some(deed), Some(due)) =
+            (self.deed.take(), self.settler.next_timer().filter(is_near).filter(is_new))
+        else {
+            return Ok(first);
+        };
+        let timer = due.saturating_duration_since(since);
+        if !self.desktop.habits.lock().is_ok_and(|habits| habits.is_worth_waiting(deed, timer)) {
+            return Ok(first);
+        }
+        while let Some(due) = self.settler.next_timer().filter(is_near) {
+            self.idle(due.saturating_duration_since(Instant::now()))?;
+            self.settler.settle(&mut self.connection)?;
+        }
+        let last = self.settled_screen()?;
+        // A clock changes the screen too, but no wait is long enough for it.
+        let has_changed = last != first && !self.settler.is_restless();
+        self.desktop.habits.lock().into_iter().for_each(|mut habits| habits.learn(deed, timer, has_changed));
+        Ok(last)
     }
 
     /// The screen of the application itself, with no other program in front.
@@ -177,7 +220,7 @@ impl Session {
         if let Some(lost) = self.lost.take() {
             return Err(lost);
         }
-        let mut screen = self.settled_screen()?;
+        let mut screen = self.final_screen()?;
         self.connection.display.clear_clipboard();
         let since = Instant::now();
         loop {
@@ -221,6 +264,23 @@ impl Session {
         Ok(Err(self.ending(subject)))
     }
 
+    /// Makes a frozen application tell where it stands. Java and Python print that, and the rest is traced.
+    fn examine_frozen(&mut self) -> Result<Health, Error> {
+        self.check_servers()?;
+        self.last_picture = self.connection.display.picture()?;
+        let (Some(subject), since) = (self.connection.process(), Instant::now()) else {
+            return Ok(Health::Frozen { stack: Vec::new() });
+        };
+        let signal = if self.connection.toolkit() == Toolkit::Swing { Signal::QUIT } else { Signal::ABORT };
+        self.connection.activity.signal(subject, signal);
+        while self.application.ending_of(subject).is_none() && since.elapsed() < LAST_WORDS {
+            std::thread::sleep(GLANCE);
+        }
+        Ok(Health::Frozen {
+            stack: self.application.ending_of(subject).map_or(Vec::new(), |ending| ending.stack().to_vec()),
+        })
+    }
+
     /// A script around the application may hide or garble its ending, so its own counts first.
     fn ending(&mut self, subject: Option<Pid>) -> Health {
         let mut processes = subject.into_iter().chain([self.application.id()]);
@@ -244,7 +304,12 @@ impl Session {
         {
             return Ok(Performed::Outdated);
         }
-        let sent = gesture.inputs.iter().try_for_each(|input| self.send_input(input));
+        self.deed = Some(Deed::of(gesture, &self.screen[gesture.target]));
+        // Swing opens a submenu only a while after a click, but at once on a key.
+        let is_slow_submenu = self.connection.toolkit() == Toolkit::Swing
+            && self.tree.is_submenu(&self.sources[gesture.target]);
+        let nudge = is_slow_submenu.then(|| Input::Key("right".parse().expect("a known key")));
+        let sent = gesture.inputs.iter().chain(&nudge).try_for_each(|input| self.send_input(input));
         self.deferring(sent, ())?;
         Ok(Performed::Done)
     }
@@ -298,17 +363,16 @@ impl Instance for Session {
         let seen = match self.own_screen() {
             Ok(screen) => Ok(screen),
             Err(Lost::Failed(error)) => return Err(error),
-            Err(Lost::Frozen) => Err(self.check_servers().map(|()| Health::Frozen)?),
+            Err(Lost::Frozen) => Err(self.examine_frozen()?),
             Err(Lost::Gone) => self.aftermath()?,
         };
-        let is_last = seen.is_err();
-        Ok(Observation {
-            stderr: self.application.stderr(is_last),
-            stdout: self.application.stdout(is_last),
-            memory: self.connection.process().map_or(0, |process| self.connection.activity.memory(process)),
-            screen: seen.clone().unwrap_or_default(),
-            health: seen.err().unwrap_or_default(),
-        })
+        let (screen, health) =
+            seen.map_or_else(|health| (Arc::default(), health), |screen| (screen, Health::Running));
+        let is_last = health != Health::Running;
+        let (stderr, stdout) = (self.application.stderr(is_last), self.application.stdout(is_last));
+        let health = if is_bridges_doing(&health, &stdout) { Health::Unreadable } else { health };
+        let memory = self.connection.process().map_or(0, |process| self.connection.activity.memory(process));
+        Ok(Observation { screen, health, stderr, stdout, memory })
     }
 
     fn perform(&mut self, gesture: &Gesture) -> Result<Performed, Error> {
@@ -322,7 +386,7 @@ impl Instance for Session {
     }
 
     fn picture(&mut self) -> Result<Option<Picture>, Error> {
-        Ok(self.connection.display.picture()?)
+        Ok(self.connection.display.picture()?.or_else(|| self.last_picture.clone()))
     }
 
     fn sandbox(&mut self) -> &mut Sandbox {
@@ -334,11 +398,11 @@ impl Instance for Session {
     }
 
     fn pointed_at(&mut self) -> Option<Point> {
-        self.viewer.as_ref()?.last_click()
+        self.desktop.viewer.as_ref()?.last_click()
     }
 
     fn take_stage(&mut self) {
-        self.viewer.iter().for_each(|viewer| viewer.show(&self.door));
+        self.desktop.viewer.iter().for_each(|viewer| viewer.show(&self.door));
     }
 
     fn forget(&mut self) {

@@ -21,6 +21,7 @@ const LEAST_PATIENCE: Duration = Duration::from_millis(25);
 pub(super) struct Settler {
     busy: Patience,
     timers: Patience,
+    next_timer: Option<Instant>,
 }
 
 /// Shrinks each time that it runs out, so that a restless application does not cost it at every step.
@@ -41,7 +42,7 @@ impl Patience {
 
 impl Settler {
     pub const fn new() -> Self {
-        Self { busy: Patience::new(BUSY_PATIENCE), timers: Patience::new(TIMER_PATIENCE) }
+        Self { busy: Patience::new(BUSY_PATIENCE), timers: Patience::new(TIMER_PATIENCE), next_timer: None }
     }
 
     /// Whether the application never comes to rest, as with an animation.
@@ -49,7 +50,13 @@ impl Settler {
         self.busy.left == LEAST_PATIENCE || self.timers.left < self.timers.full
     }
 
+    /// When the application meant to wake up again, as it last settled.
+    pub fn next_timer(&self) -> Option<Instant> {
+        self.next_timer
+    }
+
     pub fn settle(&mut self, connection: &mut Connection) -> Result<(), Lost> {
+        self.next_timer = None;
         connection.display.sync()?;
         let mut deadline = Instant::now() + self.busy.left;
         let (mut on_timers, mut has_answered) = (Duration::ZERO, false);
@@ -78,6 +85,7 @@ impl Settler {
             }
             if !is_pending || on_timers >= self.timers.left {
                 log::trace!("settled with timer {timer:?}, after {on_timers:?} on timers");
+                self.next_timer = timer.and_then(|timer| Instant::now().checked_add(timer));
                 self.busy.learn(false);
                 self.timers.learn(is_pending);
                 return Ok(());

@@ -42,7 +42,7 @@ fn moment(settings: &Settings) -> Result<Moment, String> {
             Health::Killed { signal, stack: settings.read("stack", strings)?.unwrap_or_default() }
         }
         (_, Some(status)) => Health::Exited(status as i32),
-        _ if settings.get("frozen", "true or false")? == Some(true) => Health::Frozen,
+        _ if settings.get("frozen", "true or false")? == Some(true) => Health::Frozen { stack: Vec::new() },
         _ => Health::Running,
     };
     Ok(Moment {

@@ -178,7 +178,7 @@ pub mod api {
     /// Whether it has stopped answering.
     #[rhai_fn(get = "frozen", pure)]
     pub fn frozen(screen: &mut Screen) -> bool {
-        screen.moment().seen.health == Health::Frozen
+        screen.moment().seen.health.is_frozen()
     }
 
     /// The signal that killed it, as `SIGSEGV`, or `exit status N` if that is not 0. Else `()`.
@@ -187,13 +187,10 @@ pub mod api {
         or_unit(screen.moment().seen.health.crash())
     }
 
-    /// The native stack of a crash, innermost first, each frame as `function (file)`.
+    /// The native stack of a crash or freeze, innermost first, each frame as `function (file)`.
     #[rhai_fn(get = "stack", pure)]
     pub fn stack(screen: &mut Screen) -> Array {
-        match &screen.moment().seen.health {
-            Health::Killed { stack, .. } => texts(stack),
-            _ => Array::new(),
-        }
+        texts(screen.moment().seen.health.stack())
     }
 
     /// The resident memory of the application's processes, in megabytes.

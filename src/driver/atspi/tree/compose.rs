@@ -9,7 +9,7 @@ use super::windows::{Transform, extents, pair};
 use super::{Node, Path, Tree, roles};
 use crate::driver::atspi::connection::Toolkit;
 use crate::driver::atspi::x11::{AREA, Display, Surface};
-use crate::ui::{Rect, Role, Screen, Traits, Widget, WidgetId};
+use crate::ui::{Point, Rect, Role, Screen, Traits, Widget, WidgetId};
 
 /// A widget with less than this in view cannot be aimed at.
 const SLIVER: i32 = 3;
@@ -34,7 +34,7 @@ pub struct Source {
     pub(super) path: Option<Path>,
     pub window: Window,
     /// The menu or popover that it is in.
-    layer: Option<WidgetId>,
+    pub(super) layer: Option<WidgetId>,
 }
 
 /// What a widget inherits.
@@ -48,6 +48,9 @@ struct Context {
     layer: Option<WidgetId>,
     /// It is drawn in a popup, and not in `window`.
     floats: bool,
+    /// Swing places a widget relative to its accessible parent, even if it is drawn in something else.
+    /// This puts that right, for one level.
+    correction: Point,
     in_combo_box: bool,
     is_disabled: bool,
 }
@@ -123,6 +126,7 @@ impl<'a> Composer<'a> {
             view: visible,
             layer: None,
             floats: false,
+            correction: Point::default(),
             in_combo_box: false,
             is_disabled: false,
         };
@@ -135,18 +139,20 @@ impl<'a> Composer<'a> {
     /// A popup that the toolkit lists on its own becomes part of the front window.
     fn add_popup(&mut self, popup: &Surface, root: &'a Path, window: Context) {
         let transform = window.transform.centring(extents(self.tree, &self.tree.nodes[root]), popup.area);
-        let layer = Some(self.widgets.len());
-        self.add(
-            root,
-            Context { transform, view: popup.area.intersection(AREA), layer, floats: true, ..window },
-        );
+        let first = self.widgets.len();
+        let view = popup.area.intersection(AREA);
+        self.add(root, Context { transform, view, layer: Some(first), floats: true, ..window });
+        // A popup with nothing to operate, such as a tip, holds no input.
+        if !self.widgets[first..].iter().any(|widget| widget.role.is_control()) {
+            self.sources[first..].iter_mut().for_each(|source| source.layer = None);
+        }
     }
 
     fn add(&mut self, path: &'a Path, mut context: Context) {
-        let Some(node) = self.tree.nodes.get(path).filter(|node| node.is_shown && self.added.insert(path))
-        else {
+        let Some(node) = self.tree.nodes.get(path).filter(|node| node.is_shown) else { return };
+        if self.is_second_listing(path, node, context) || !self.added.insert(path) {
             return;
-        };
+        }
         let native = node.role();
         if self.opens_popup(node, context) && !self.enter_popup(node, &mut context) {
             return;
@@ -165,6 +171,10 @@ impl<'a> Composer<'a> {
             is_disabled: widget.is(Traits::DISABLED) && widget.role.is_control(),
             ..context
         };
+        below.correction = Point::default();
+        if (self.toolkit, native) == (Toolkit::Swing, Native::PageTab) {
+            below.correction = self.widgets[context.parent].bounds.origin() - widget.bounds.origin();
+        }
         below.in_combo_box |= native == Native::ComboBox;
         if roles::scrolls(native) || roles::is_collection(native) {
             below.view = widget.visible;
@@ -182,12 +192,14 @@ impl<'a> Composer<'a> {
         if opens_submenu {
             // GTK 3 and Swing put a menu's items straight below the item that opens it.
             (below.layer, below.floats) = (below.layer.or(Some(self.widgets.len())), true);
-            let first = node
-                .children
-                .iter()
-                .filter_map(|child| self.tree.nodes.get(child))
-                .find(|child| child.is_shown);
-            below.view = first.map_or(AREA, |first| self.popup_view(context.transform.apply(first.extents)));
+            let items =
+                self.nodes(&node.children).map(|item| item.extents).filter(|extents| !extents.is_empty());
+            let items = items.reduce(Rect::union).unwrap_or_default();
+            if self.toolkit == Toolkit::Swing {
+                below.correction = self.swing_popup_of(node, items).center() - items.center();
+            }
+            let first = self.nodes(&node.children).next().map_or(items, |first| first.extents);
+            below.view = self.popup_view(context.transform.apply(first.moved(below.correction)));
         }
         node.children.iter().for_each(|child| self.add(child, below));
     }
@@ -205,6 +217,38 @@ impl<'a> Composer<'a> {
         }
         widget.role != Role::Separator
             && !(matches!(widget.role, Role::Generic | Role::Group) && widget.name.is_empty())
+    }
+
+    /// The shown ones among these.
+    fn nodes(&self, paths: &'a [Path]) -> impl Iterator<Item = &'a Node> + use<'a> {
+        let nodes = &self.tree.nodes;
+        paths.iter().filter_map(|path| nodes.get(path)).filter(|node| node.is_shown)
+    }
+
+    /// Swing lists a menu's items twice: under the item that opens it, and under its popup.
+    fn swing_popup_of(&self, menu: &Node, items: Rect) -> Rect {
+        let holds_items = |node: &&Node| {
+            node.role() == Native::PopupMenu
+                && node.children.iter().any(|item| menu.children.first() == Some(item))
+        };
+        let drawn_inside = self.tree.nodes.values().filter(|node| node.is_shown).find(holds_items);
+        drawn_inside.map(|popup| popup.extents).or_else(|| self.popup_sized_like(items)).unwrap_or(items)
+    }
+
+    /// Whether a Swing popup also stands under the menu or combo box that opened it, which names it better.
+    fn is_second_listing(&self, path: &Path, node: &Node, context: Context) -> bool {
+        let opened_it = |owner: &Node| match owner.role() {
+            Native::Menu => owner.children.first().is_some_and(|item| node.children.contains(item)),
+            Native::ComboBox => context.parent_role != Native::ComboBox && owner.children.contains(path),
+            _ => false,
+        };
+        (self.toolkit, node.role()) == (Toolkit::Swing, Native::PopupMenu)
+            && self.tree.nodes.values().any(opened_it)
+    }
+
+    fn popup_sized_like(&self, size: Rect) -> Option<Rect> {
+        let gap = |area: &Rect| (area.width - size.width).abs() + (area.height - size.height).abs();
+        self.popups.iter().map(|popup| popup.area).min_by_key(gap)
     }
 
     fn window_id(&self, context: Context) -> WidgetId {
@@ -225,16 +269,22 @@ impl<'a> Composer<'a> {
     /// Tells whether the popup is really open.
     fn enter_popup(&self, node: &Node, context: &mut Context) -> bool {
         if self.toolkit == Toolkit::Gtk4 {
-            let size = context.transform.apply(node.extents);
-            let gap = |popup: &&&Surface| {
-                (popup.area.width - size.width).abs() + (popup.area.height - size.height).abs()
+            let Some(popup) = self.popup_sized_like(context.transform.apply(node.extents)) else {
+                return false;
             };
-            let Some(popup) = self.popups.iter().min_by_key(gap) else { return false };
-            context.transform = context.transform.centring(node.extents, popup.area);
+            context.transform = context.transform.centring(node.extents, popup);
         }
         context.view = self.popup_view(context.transform.apply(node.extents));
         (context.layer, context.floats) = (context.layer.or(Some(self.widgets.len())), true);
-        self.toolkit == Toolkit::Swing || !self.popups.is_empty()
+        // Qt claims that the list of every combo box is showing.
+        let area = context.transform.apply(node.extents);
+        let fills = |popup: &&Surface| {
+            popup.area.contains(area.center()) && popup.area.width - area.width < area.width / 4
+        };
+        match node.role() {
+            Native::List => self.popups.iter().any(fills) && !area.is_empty(),
+            _ => self.toolkit == Toolkit::Swing || !self.popups.is_empty(),
+        }
     }
 
     /// The part of the display in which a popup at `area` shows. Swing may draw one inside its window.
@@ -246,7 +296,9 @@ impl<'a> Composer<'a> {
     fn widget(&self, node: &Node, context: Context) -> Widget {
         let native = node.role();
         let bounds = Some(node.extents).filter(|extents| extents.x > i32::MIN && !extents.is_empty());
-        let bounds = bounds.map(|extents| context.transform.apply(extents)).unwrap_or_default();
+        let bounds = bounds
+            .map(|extents| context.transform.apply(extents.moved(context.correction)))
+            .unwrap_or_default();
         let visible =
             Some(bounds.intersection(context.view)).filter(|part| part.width.min(part.height) >= SLIVER);
         let mut role = roles::translate(native, context.parent_role);

@@ -92,6 +92,13 @@ impl Tree {
         self.nodes.clear();
     }
 
+    /// Whether a widget is an item of an open menu that opens another.
+    pub fn is_submenu(&self, source: &Source) -> bool {
+        let node = source.path.as_ref().and_then(|path| self.nodes.get(path));
+        source.layer.is_some()
+            && node.is_some_and(|node| node.role() == Role::Menu && !node.is(State::Selected))
+    }
+
     /// Whether a widget is still as it was read. It is about to be acted on.
     pub fn confirm(&mut self, source: &Source, connection: &mut Connection) -> Result<bool, Lost> {
         self.touched.clone_from(&source.path);

@@ -153,7 +153,7 @@ impl Walk<'_> {
     }
 
     fn read_states(&mut self, visits: &[&Visit]) -> Result<(), Lost> {
-        let toolkit = self.toolkit;
+        let (toolkit, has_popup) = (self.toolkit, !self.tree.popups.is_empty());
         self.round(
             visits,
             |batch, visit, _| Some(ask_states(batch, &visit.path)),
@@ -163,6 +163,8 @@ impl Walk<'_> {
                 let visible_will_do =
                     toolkit == Toolkit::Gtk4 || visit.scrolls && visit.parent_role != Role::PageTab;
                 node.is_shown = node.is(State::Showing) || visible_will_do && node.is(State::Visible);
+                node.is_shown &=
+                    has_popup || (visit.parent_role, node.role()) != (Role::ComboBox, Role::List);
                 node.drawn = None;
             },
         )

@@ -158,7 +158,7 @@ impl Display {
                 if let Some(surface) = self.surface(painted.drawable) {
                     let part = painted.area;
                     let part = Rect::new(part.x.into(), part.y.into(), part.width.into(), part.height.into());
-                    surface.damage.push(part.moved(Point { x: surface.area.x, y: surface.area.y }));
+                    surface.damage.push(part.moved(surface.area.origin()));
                     if surface.damage.len() > MOST_DAMAGE {
                         surface.damage = surface.damage.drain(..).reduce(Rect::union).into_iter().collect();
                     }
