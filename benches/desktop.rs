@@ -89,7 +89,7 @@ fn explore(command: &[&str], seconds: u64, seed: u64, driver: Arc<dyn Driver>) -
             seed,
             strategy: StrategyName::Random,
             limits,
-            length: 100,
+            length: Some(100),
             ..Settings::default()
         },
         out: out.path().to_owned(),

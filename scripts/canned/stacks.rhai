@@ -79,9 +79,9 @@ private fn java(screen, output) {
     let pattern = #"Exception (?:in thread "[^"]*"|occurred during event dispatching:)\s(?:.*?\[error\].*?: )?\s*(.+)\n?((?:.*\n){0,8}?(?:(?:.*\sat \S+\(.*\)|.*Caused by: .*|.*\.\.\. \d+ more)\n)+)?"#;
     for trace in output.captures(pattern) {
         let frames = trace[2].captures(#"\sat (?:\S+/)?([\w$.<>]+)\("#).map(|frame| frame[1].substitute(#"\$\d+"#, ""));
-        // Reading the screen can make the accessibility bridge throw.
-        if frames.some(|frame| frame.starts_with("org.GNOME.Accessibility")) { continue; }
-        let own = frames.filter(|frame| !frame.matches(#"^(?:javax?|jdk|sun|com\.sun)\."#));
+        // Reading the screen can make the accessibility bridge throw. It also passes every event on.
+        if frames.some(|frame| frame.starts_with("org.GNOME.Accessibility") && !frame.ends_with(".dispatchEvent")) { continue; }
+        let own = frames.filter(|frame| !frame.matches(#"^(?:javax?|jdk|sun|com\.sun|org\.GNOME)\."#));
         found.push(exception(screen, trace[1], trace[0], if own.is_empty() { frames } else { own }, !own.is_empty() && own[0] == frames[0]));
     }
     found

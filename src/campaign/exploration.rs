@@ -19,6 +19,7 @@ use crate::ui::StateId;
 const DEFAULT_TIME: Duration = Duration::from_secs(120);
 /// A campaign gives up after this many starts in a row that came to nothing.
 const MOST_FALSE_STARTS: u32 = 3;
+const DEFAULT_LENGTH: usize = 100;
 const MOST_LINGERING: usize = 4;
 
 /// When to stop. If none is set, the protocol's `stop` decides, and without one the time is two minutes.
@@ -34,8 +35,8 @@ pub struct Settings {
     pub seed: u64,
     pub strategy: StrategyName,
     pub limits: Limits,
-    /// The most actions in one sequence.
-    pub length: usize,
+    /// The most actions in one sequence, if not as the protocol says.
+    pub length: Option<usize>,
     /// How long an instance lives on after its sequence, in case a fault comes late.
     pub linger: Duration,
 }
@@ -46,7 +47,7 @@ impl Default for Settings {
             seed: 0,
             strategy: StrategyName::default(),
             limits: Limits::default(),
-            length: 100,
+            length: None,
             linger: Duration::from_secs(3),
         }
     }
@@ -201,7 +202,9 @@ impl<'a> Exploration<'a> {
             id,
             SequenceHead { seed, protocol: self.protocol.version(), typed: stage.typed.clone() },
         );
-        let mut explorer = Explorer::new(self.graph, strategy, seed, self.settings.length);
+        let length =
+            self.settings.length.or(self.protocol.app().and_then(|app| app.length)).unwrap_or(DEFAULT_LENGTH);
+        let mut explorer = Explorer::new(self.graph, strategy, seed, length);
         let played = self.play(&mut stage, &mut explorer, &mut record);
         self.progress.sequences += 1;
         played?;

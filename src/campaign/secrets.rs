@@ -8,11 +8,12 @@ use crate::driver;
 use crate::protocol::Protocol;
 use crate::ui::{Observation, Rect, Text};
 
+/// A secret is also hidden when it is cut off, escaped or partly deleted: any piece this long gives it away.
+const TELLING_PIECE: usize = 6;
+
 #[derive(Clone, Default)]
 pub(super) struct Secrets {
     values: BTreeMap<String, String>,
-    /// Each way in which a value may be shown, longest first, and what stands in for it.
-    disguises: Vec<(String, String)>,
 }
 
 impl Secrets {
@@ -21,19 +22,8 @@ impl Secrets {
         for name in protocol.secrets() {
             let value = std::env::var(name).ok().filter(|value| !value.trim().is_empty());
             let value = value.ok_or_else(|| Error::SecretUnset(name.clone()))?;
-            let quoted = serde_json::Value::from(&*value).to_string();
-            let forms = [
-                &*value,
-                value.trim(),
-                &quoted[1..quoted.len() - 1],
-                &value.escape_debug().to_string(),
-                &value.replace('\\', r"\\"),
-            ];
-            secrets.disguises.extend(forms.map(|form| (form.to_owned(), format!("‹{name}›"))));
             secrets.values.insert(name.clone(), value);
         }
-        secrets.disguises.sort_by_key(|(form, _)| std::cmp::Reverse(form.len()));
-        secrets.disguises.dedup();
         Ok(secrets)
     }
 
@@ -49,17 +39,28 @@ impl Secrets {
     /// Tells whether there was anything to hide.
     pub fn hide(&self, text: &mut String) -> bool {
         let mut found = false;
-        for (form, disguise) in &self.disguises {
-            if text.contains(form) {
-                (*text, found) = (text.replace(form, disguise), true);
-            }
+        for (name, value) in &self.values {
+            let starts: Vec<usize> = value.char_indices().map(|(at, _)| at).chain([value.len()]).collect();
+            let pieces = starts
+                .windows(starts.len().min(TELLING_PIECE + 1))
+                .map(|span| &value[span[0]..span[span.len() - 1]]);
+            let mut places: Vec<_> = pieces
+                .flat_map(|piece| text.match_indices(piece).map(|(at, _)| at..at + piece.len()))
+                .collect();
+            places.sort_by_key(|place| place.start);
+            // What an escape has put between two pieces goes with them.
+            places.dedup_by(|next, run| {
+                (next.start <= run.end + 2 * TELLING_PIECE).then(|| run.end = run.end.max(next.end)).is_some()
+            });
+            found |= !places.is_empty();
+            places.into_iter().rev().for_each(|place| text.replace_range(place, &format!("‹{name}›")));
         }
         found
     }
 
     /// Returns the places where a picture would show one.
     pub fn hide_in(&self, seen: &mut Observation) -> Vec<Rect> {
-        if self.disguises.is_empty() {
+        if self.values.is_empty() {
             return Vec::new();
         }
         self.hide(&mut seen.stdout);

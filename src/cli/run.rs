@@ -29,9 +29,9 @@ pub struct Args {
     #[arg(long, value_name = "NAME", default_value_t, value_parser = one_of::<StrategyName>())]
     strategy: StrategyName,
 
-    /// The most actions in one sequence
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
-    length: u32,
+    /// The most actions in one sequence [default: 100]
+    #[arg(long, value_name = "N")]
+    length: Option<std::num::NonZeroUsize>,
 
     /// Explore for this long, such as 90s or 8h [default: 2m, if nothing else stops it]
     #[arg(long, help_heading = "When to stop")]
@@ -81,7 +81,7 @@ impl Args {
                     sequences: self.sequences,
                     actions: self.actions,
                 },
-                length: self.length as usize,
+                length: self.length.map(Into::into),
                 linger: self.linger.into(),
             },
             out: self.out,

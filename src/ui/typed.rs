@@ -11,7 +11,7 @@ use super::{Scene, Screen, Text};
 /// Addresses, paths, escapes, and whatever is not a word of plain letters.
 static NOISE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)\b0x[0-9a-f]+|(?:\B[~.]*/|\b[a-z]:\\)[^\s'\x22]+|\\(?:x..|u....|.)|&#?\w+;|\b[0-9a-f]*\d[0-9a-f]*\b|\d+|[^\w.]+|_",
+        r"(?i)\b0x[0-9a-f]+|(?:\B[~.]*/|\b[a-z]:\\)[^\s'\x22]+|\\(?:x..|u....|.)|&#?\w+;|\b[0-9a-f]*\d[0-9a-f]*\b|\d+|[^\w.]|_",
     )
 });
 /// The words of generated text. They are dropped whether typed or not, or a gist would depend on its past.

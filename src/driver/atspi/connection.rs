@@ -173,7 +173,8 @@ impl Connection {
             batch.call(DBUS_PATH, DBUS, "AddMatch", &registry::SHOWING_RULE);
             self.bus.post(&self.registry.listen().map_err(lost("bus"))?);
             self.ask_bus(batch)?;
-        } else if toolkit != Toolkit::Gtk4 {
+        } else if toolkit == Toolkit::Atk {
+            // Asking also makes the bridge list every widget, which in Swing includes each row of each list.
             let mut batch = self.batch();
             let address = batch.call(ROOT, APPLICATION, "GetApplicationBusAddress", &());
             let address: String = self.ask(batch)?.get(address).unwrap_or_default();

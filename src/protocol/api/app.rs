@@ -22,6 +22,8 @@ pub struct App {
     pub ready: Option<Arc<Selector>>,
     pub start_timeout: Option<Duration>,
     pub freeze_timeout: Option<Duration>,
+    /// The most actions in one sequence.
+    pub length: Option<usize>,
 }
 
 impl App {
@@ -36,6 +38,7 @@ impl App {
             "ready",
             "start_timeout",
             "freeze_timeout",
+            "length",
         ];
         let settings = Settings::new(map, &keys)?;
         let variables = settings.get::<Map>("env", "a map")?.unwrap_or_default();
@@ -59,6 +62,9 @@ impl App {
             ready: settings.read("ready", selector)?.map(Arc::new),
             start_timeout: settings.read("start_timeout", seconds)?,
             freeze_timeout: settings.read("freeze_timeout", seconds)?,
+            length: settings
+                .get::<rhai::INT>("length", "a whole number")?
+                .map(|length| length.max(1) as usize),
         })
     }
 }

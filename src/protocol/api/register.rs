@@ -13,7 +13,7 @@ use crate::ui::{Plan, did_you_mean};
 #[export_module]
 pub mod api {
     /// Says how to start the application: `command`, and optionally `env`, `directory`, `network`,
-    /// `writable`, `ready`, `start_timeout` and `freeze_timeout`.
+    /// `writable`, `ready`, `start_timeout`, `freeze_timeout` and `length`.
     #[rhai_fn(return_raw)]
     pub fn app(call: NativeCallContext, settings: Map) -> Fallible<()> {
         loading(&call, |loading| {

@@ -150,7 +150,11 @@ impl<'a> Composer<'a> {
 
     fn add(&mut self, path: &'a Path, mut context: Context) {
         let Some(node) = self.tree.nodes.get(path).filter(|node| node.is_shown) else { return };
-        if self.is_second_listing(path, node, context) || !self.added.insert(path) {
+        // Tooltips come and go with the resting pointer. Only GTK 4 puts them among the widgets.
+        if node.name == "GtkTooltipWindow"
+            || self.is_second_listing(path, node, context)
+            || !self.added.insert(path)
+        {
             return;
         }
         let native = node.role();
@@ -176,7 +180,7 @@ impl<'a> Composer<'a> {
             below.correction = self.widgets[context.parent].bounds.origin() - widget.bounds.origin();
         }
         below.in_combo_box |= native == Native::ComboBox;
-        if roles::scrolls(native) || roles::is_collection(native) {
+        if node.clips() || roles::is_collection(native) {
             below.view = widget.visible;
         }
         let opens_submenu = widget.role == Role::MenuItem && native == Native::Menu;
@@ -207,6 +211,11 @@ impl<'a> Composer<'a> {
     /// Boxes and ornaments are left out, and the parts of a button only lend it their name.
     fn stands_alone(&mut self, widget: &Widget, context: Context) -> bool {
         let parent = &mut self.widgets[context.parent];
+        // GTK 4 calls every tab "Tab", and a button with a mnemonic "_OK OK".
+        let is_misnamed = parent.name == "Tab" || parent.name.contains('_') && parent.name.ends_with(&widget.name);
+        if (self.toolkit, widget.role) == (Toolkit::Gtk4, Role::Label) && parent.role.is_control() && is_misnamed {
+            parent.name.clone_from(&widget.name);
+        }
         let is_one_piece = parent.role.is_menu_item()
             || matches!(parent.role, Role::Button | Role::CheckBox | Role::Radio | Role::Link);
         if is_one_piece && matches!(widget.role, Role::Label | Role::Img | Role::Generic | Role::Button) {

@@ -75,6 +75,11 @@ impl Node {
         self.facts.as_ref().map_or(Role::Invalid, |facts| facts.role)
     }
 
+    /// Whether its children are cut off at its edges. A scrolled GTK 3 viewport takes itself for out of view.
+    fn clips(&self) -> bool {
+        self.role() == Role::ScrollPane || self.role() == Role::Viewport && self.extents.x > i32::MIN
+    }
+
     fn is(&self, state: State) -> bool {
         self.states.contains(state)
     }
@@ -83,9 +88,18 @@ impl Node {
 impl Tree {
     /// The screen, and where each of its widgets came from.
     pub fn read(&mut self, connection: &mut Connection) -> Result<(Screen, Vec<Source>), Lost> {
+        let popups_before = self.popups.clone();
         walk::refresh(self, connection)?;
         let has_grab = connection.display.is_grabbed()?;
-        Ok(compose::screen(self, &connection.display, connection.toolkit(), has_grab))
+        let (screen, sources) = compose::screen(self, &connection.display, connection.toolkit(), has_grab);
+        // A new popup that was not found hangs from a widget which has not been repainted.
+        let is_missing = self.popups.iter().any(|popup| !popups_before.contains(popup))
+            && sources.iter().all(|source| source.layer.is_none());
+        if !(has_grab && is_missing) {
+            return Ok((screen, sources));
+        }
+        self.nodes.values_mut().for_each(|node| node.drawn = None);
+        self.read(connection)
     }
 
     pub fn forget(&mut self) {

@@ -63,10 +63,6 @@ pub(super) fn is_collection(role: Role) -> bool {
     matches!(role, Table | Tree | TreeTable | List)
 }
 
-pub(super) fn scrolls(role: Role) -> bool {
-    matches!(role, ScrollPane | Viewport)
-}
-
 pub(super) fn has_content(role: Role) -> bool {
     matches!(
         role,

@@ -13,7 +13,7 @@ use super::{
 use crate::driver::atspi::bus::{Batch, Replies, Ticket};
 use crate::driver::atspi::connection::{Connection, Lost, Toolkit};
 use crate::driver::atspi::registry::ROOT;
-use crate::ui::Rect;
+use crate::ui::{Point, Rect};
 
 const TEXT: &str = "org.a11y.atspi.Text";
 const VALUE: &str = "org.a11y.atspi.Value";
@@ -27,6 +27,7 @@ const EVERYWHERE: Rect = Rect::new(-1 << 29, -1 << 29, 1 << 30, 1 << 30);
 #[derive(Clone)]
 struct Visit {
     path: Path,
+    parent: Option<Path>,
     parent_role: Role,
     /// The parent was asked about again.
     parent_changed: bool,
@@ -53,6 +54,7 @@ pub(super) fn refresh(tree: &mut Tree, connection: &mut Connection) -> Result<()
     walk.find_roots()?;
     let root = |path: &Path| Visit {
         path: path.clone(),
+        parent: None,
         parent_role: Role::Application,
         parent_changed: true,
         scrolls: false,
@@ -99,14 +101,18 @@ impl Walk<'_> {
         asked.retain(|visit| self.tree.nodes[&visit.path].is_shown);
         self.read_facts(&asked)?;
         self.read_details(&asked)?;
+        if self.toolkit == Toolkit::Gtk4 {
+            self.drop_hidden_pages(&asked, level)?;
+        }
         self.read_captions(&asked)?;
 
         let mut next = Vec::new();
         for visit in level {
             let node = &self.tree.nodes[&visit.path];
-            let scrolls = roles::scrolls(node.role());
+            let scrolls = node.clips();
             let below = |path: &Path| Visit {
                 path: path.clone(),
+                parent: Some(visit.path.clone()),
                 parent_role: node.role(),
                 parent_changed: changed.contains(&visit.path),
                 scrolls: (visit.scrolls || scrolls) && !roles::is_collection(node.role()),
@@ -129,6 +135,7 @@ impl Walk<'_> {
             || visit.parent_role == Role::Application
             || self.popups_changed && roles::may_open_popup(node.role())
             || node.is(State::Focused)
+            || node.role() == Role::Menu && node.is(State::Selected)
             || self.tree.touched.as_ref() == Some(&visit.path)
     }
 
@@ -174,7 +181,8 @@ impl Walk<'_> {
         self.round(
             visits,
             |batch, Visit { path, parent_role, .. }, node| {
-                node.facts.is_none().then(|| {
+                // A GTK table has no role until it has a model.
+                matches!(node.role(), Role::Invalid | Role::Unknown).then(|| {
                     let role = batch.call(path, ACCESSIBLE, "GetRole", &());
                     let interfaces = batch.call(path, ACCESSIBLE, "GetInterfaces", &());
                     let is_item = roles::is_collection(*parent_role);
@@ -232,6 +240,49 @@ impl Walk<'_> {
             self.tree.nodes.entry(path).or_default().children = items;
         }
         Ok(())
+    }
+
+    /// GTK 4 calls every page of a stack visible. One that is not has no size, or lies on a sibling and cannot be hit.
+    fn drop_hidden_pages(&mut self, visits: &[&Visit], level: &[Visit]) -> Result<(), Lost> {
+        let mut stacked = HashSet::new();
+        for siblings in level
+            .chunk_by(|one, other| one.parent == other.parent)
+            .filter(|siblings| siblings[0].parent.is_some())
+        {
+            let shown = || {
+                siblings.iter().map(|visit| (&visit.path, &self.tree.nodes[&visit.path])).filter(
+                    |(_, node)| node.is_shown && node.role() != Role::Menu && !node.name.contains("Popover"),
+                )
+            };
+            let lies_on_sibling = |&(path, node): &(&Path, &Node)| {
+                shown()
+                    .any(|(other, sibling)| other != path && sibling.extents.contains(node.extents.center()))
+            };
+            stacked.extend(shown().filter(lies_on_sibling).map(|(path, _)| path.clone()));
+        }
+        self.round(
+            visits,
+            |batch, Visit { path, .. }, node| {
+                let Point { x, y } = node.extents.center();
+                let is_doubtful =
+                    stacked.contains(path) && node.is(State::Sensitive) && node.role() != Role::ScrollBar;
+                Some(is_doubtful.then(|| {
+                    batch.call(
+                        path,
+                        super::COMPONENT,
+                        "GetAccessibleAtPoint",
+                        &(x, y, super::coordinates(Toolkit::Gtk4)),
+                    )
+                }))
+            },
+            |replies, hit, _, node| {
+                let has_size = node.extents.width > 0
+                    || node.extents.height > 0
+                    || node.facts.as_ref().is_some_and(|facts| !facts.is_placed);
+                node.is_shown =
+                    has_size && hit.is_none_or(|hit| replies.get(hit).and_then(path_of).is_some());
+            },
+        )
     }
 
     /// Looks once for a label or a tooltip that can name a control.

@@ -1,0 +1,42 @@
+# `make demo` and `make test` set up a fresh Debian or Ubuntu machine by themselves.
+
+RUNTIME = xvfb dbus fonts-dejavu-core adwaita-icon-theme librsvg2-common
+DEMO = $(RUNTIME) build-essential ca-certificates curl python3-gi gir1.2-gtk-3.0
+TEST = $(DEMO) gir1.2-gtk-4.0 python3-pyqt5 default-jdk libatk-wrapper-java libatk-wrapper-java-jni nodejs xdotool chromium
+APPS = $(TEST) mousepad homebank featherpad gnome-calculator jedit libreoffice-writer libreoffice-gtk3
+PEERS = python3-pyatspi openbox at-spi2-core bubblewrap
+
+export PATH := $(PATH):$(HOME)/.cargo/bin
+NEEDS = tools/needs.sh
+LINTERS = target/linters/bin
+
+.PHONY: demo test test-apps bench lint api
+
+demo:
+	$(NEEDS) $(DEMO)
+	cargo build --locked --release
+	target/release/gallivant run --time 20s --triage-time 30s -- examples/pantry.py; test $$? = 1
+
+test:
+	$(NEEDS) $(TEST)
+	cargo test --locked
+
+test-apps:
+	$(NEEDS) $(APPS)
+	cargo test --locked --release --test cli -- --ignored --nocapture --test-threads 1
+
+bench:
+	$(NEEDS) $(APPS) $(PEERS)
+	cargo bench --locked
+
+lint:
+	$(NEEDS) $(DEMO) python3-venv
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- --deny warnings
+	test -x $(LINTERS)/mypy || { /usr/bin/python3 -m venv target/linters && $(LINTERS)/pip install --quiet ruff mypy; }
+	$(LINTERS)/ruff check --no-cache examples benches tests
+	$(LINTERS)/mypy --cache-dir target/mypy --strict --ignore-missing-imports examples benches
+
+api:
+	cargo run --quiet -- api > docs/api.md
+	cargo run --quiet -- api --definitions > scripts/gallivant.d.rhai

@@ -1,0 +1,18 @@
+app(#{ command: ["jedit", "-noserver", "~/notes.txt"], start_timeout: 60 });
+
+on_reset(|sandbox| {
+    sandbox.copy("fixtures/notes.txt", "~/notes.txt");
+    sandbox.write("~/.jedit/properties", "firstTime=false\ntip.show=false\n");
+});
+
+// These only report that there is no network, or run the typed text as code.
+actions(|screen, actions| actions.without(`[name^="Plugin Manager"], [name^="Print"], menuitem[name="BeanShell"]`));
+
+// jEdit catches most exceptions itself, and logs them.
+oracle("logged-exception", |screen| {
+    let logged = screen.stderr.capture(#"\[error\] .*?: (java\.(?:lang|util|nio\.charset)\.\w+Exception)(.*)"#);
+    if logged != () { fault(logged[1] + logged[2]).detail(screen.stderr).identified_by(logged[1]) }
+});
+
+must_flag("logged-exception", #{ stderr: "[AWT-EventQueue-0] [error] Buffer: java.nio.charset.UnsupportedCharsetException: 0" });
+must_pass("logged-exception", #{ stderr: "[Worker] [error] BufferLoadRequest: java.io.FileNotFoundException: a.txt" });

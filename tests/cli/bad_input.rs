@@ -1,0 +1,80 @@
+//! What cannot be tested gets a clear message and exit status 2.
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::support::{Running, Workspace, await_until, buttons, finish};
+
+fn words(command: &[&str]) -> Vec<String> {
+    command.iter().map(|&word| word.to_owned()).collect()
+}
+
+#[test]
+fn an_application_that_cannot_be_tested_is_explained() {
+    let space = Workspace::new();
+    let cases: [(_, _, &[&str]); 6] = [
+        ("", words(&["no-such-program"]), &["cannot start `no-such-program`", "No such file"]),
+        ("", words(&["true"]), &["ended with exit status 0 before it showed a usable window"]),
+        ("", words(&["sh", "-c", "echo no licence >&2; exit 4"]), &["exit status 4", "no licence"]),
+        ("--start-timeout 1s", words(&["sleep", "60"]), &["opened no window", "--start-timeout"]),
+        ("--start-timeout 5s", buttons(&[]), &["none to operate"]),
+        (
+            "--start-timeout 5s --env NO_AT_BRIDGE=1",
+            buttons(&["Idle=pass"]),
+            &["tells nothing to accessibility tools", "gallivant doctor"],
+        ),
+    ];
+    for (flags, command, phrases) in cases {
+        space.run(flags, &command).expect(2, phrases);
+        assert_eq!(space.summary().exit_status(), 2);
+        assert!(space.read("gallivant-out/junit.xml").contains(r#"errors="1""#));
+    }
+}
+
+#[test]
+fn a_results_folder_that_cannot_be_written_is_named() {
+    let space = Workspace::new();
+    space
+        .write("file", "")
+        .run("--out file/results", &buttons(&["Idle=pass"]))
+        .expect(2, &["results folder", "file/results"]);
+}
+
+#[test]
+fn a_program_without_dashes_gets_a_hint() {
+    Workspace::new().gallivant("run sleep", &[]).expect(2, &["-- sleep"]);
+}
+
+#[test]
+fn a_display_or_bus_that_dies_is_not_blamed_on_the_application() {
+    for (server, message) in [("Xvfb", "the display died"), ("dbus-daemon", "the bus died")] {
+        let space = Workspace::new();
+        let started = "Work=open('ready/yes', 'w')";
+        space.write("ready/keep", "");
+        let run =
+            Running::start(&mut space.run_command("--length 100000 --writable ready", &buttons(&[started])));
+        await_until("it is being explored", || space.path("ready/yes").exists());
+        let (id, _) = run.descendants().into_iter().find(|(_, name)| name == server).unwrap();
+        kill_process(Pid::from_raw(id).unwrap(), Signal::KILL).unwrap();
+        run.finish().expect(2, &[message]);
+        assert_eq!(space.findings(), [""; 0]);
+    }
+}
+
+#[test]
+fn a_protocol_that_leaves_no_action_is_no_green_run() {
+    let space = Workspace::new();
+    space.write("p.rhai", r#"actions(|screen, actions| actions.without("*"));"#);
+    space.run("p.rhai", &buttons(&["Idle=pass"])).expect(2, &["leaves no action"]);
+    space
+        .write("p.rhai", "stop(|progress| true);")
+        .run("p.rhai", &buttons(&["Idle=pass"]))
+        .expect(2, &["no action was executed"]);
+}
+
+#[test]
+fn doctor_names_what_to_install() {
+    let space = Workspace::new();
+    space.gallivant("doctor", &[]).expect(0, &["ok      the sandbox"]);
+    finish(space.command("doctor", &[]).env("PATH", "/nowhere"))
+        .expect(2, &["sudo apt-get install xvfb dbus"]);
+}

@@ -1,0 +1,94 @@
+//! Slow tests, on large applications. `make test-apps` installs those and runs them.
+
+use crate::support::{Workspace, finish, in_repository};
+
+/// Each fault of the demo, by words from its report, and the fewest steps that show it.
+const PANTRY_FAULTS: [(&str, usize); 12] = [
+    ("re.error", 1),
+    ("in remove", 1),
+    ("KeyError: 'server'", 2),
+    ("UNIQUE constraint", 2),
+    ("Error 91", 2),
+    ("invalid literal", 3),
+    ("ZeroDivisionError", 3),
+    ("exit status 3", 3),
+    ("in print_label", 3),
+    ("stopped answering", 4),
+    ("in stocktake", 5),
+    ("KeyError: None", 6),
+];
+
+fn is_used_without_false_alarms(command: &[&str]) {
+    let space = Workspace::new();
+    space.run("--time 2m", &command.iter().map(|&word| word.to_owned()).collect::<Vec<_>>());
+    let (summary, events) = (space.summary(), space.events());
+    let count = |holds: fn(&String) -> bool| events.iter().filter(|event| holds(event)).count();
+    let used = [
+        count(|event| event.contains("menuitem")),
+        count(|event| !event.starts_with("main/")),
+        count(|event| event.ends_with("/type")),
+    ];
+    println!(
+        "{}: {} actions, {} states; in menus, in dialogs, typing: {used:?}",
+        command[0], summary.actions, summary.states
+    );
+    assert_eq!(summary.problem, None);
+    assert!(used.iter().all(|&times| times >= 5), "{used:?}");
+    // These programs do have faults. One that is not known needs a look, and then a place here.
+    let known = ["UnsupportedCharsetException", "IllegalCharsetNameException"];
+    let unknown: Vec<_> = space
+        .findings()
+        .into_iter()
+        .filter(|found| !known.iter().any(|fault| found.contains(fault)))
+        .collect();
+    assert!(unknown.is_empty(), "{unknown:?}\n{}", space.read("gallivant-out/junit.xml"));
+}
+
+macro_rules! applications {
+    ($($name:ident: $command:expr,)*) => {$(
+        #[test]
+        #[ignore = "slow; `make test-apps` runs it"]
+        fn $name() {
+            is_used_without_false_alarms(&$command);
+        }
+    )*};
+}
+
+applications! {
+    mousepad: ["mousepad"],
+    homebank: ["homebank"],
+    featherpad: ["featherpad"],
+    calculator: ["gnome-calculator"],
+    jedit: ["jedit"],
+    writer: ["soffice", "--writer"],
+}
+
+#[test]
+#[ignore = "slow; `make test-apps` runs it"]
+fn the_shipped_protocols_run() {
+    for name in ["mousepad", "homebank", "featherpad", "jedit"] {
+        let space = Workspace::new();
+        finish(space.run_command("--time 20s", &[]).arg(in_repository(&format!("protocols/{name}.rhai"))))
+            .expect(0, &[]);
+    }
+}
+
+#[test]
+#[ignore = "slow; `make test-apps` runs it"]
+fn each_fault_of_the_demo_is_one_short_finding_that_always_replays() {
+    let (space, pantry) = (Workspace::new(), [in_repository("examples/pantry.py")]);
+    space.gallivant("run --seed 1 --time 60s", &pantry).expect(1, &[]);
+    let findings = space.summary().findings;
+    let mut unmatched = PANTRY_FAULTS.to_vec();
+    for found in &findings {
+        let replay = || space.gallivant(&format!("replay gallivant-out/findings/{}", found.id), &pantry);
+        let report = replay().expect(1, &[]).output.clone();
+        let fault = unmatched.iter().position(|(words, _)| report.contains(words));
+        let (words, fewest) =
+            unmatched.remove(fault.unwrap_or_else(|| panic!("a second finding for one fault: {report}")));
+        println!("{words}: {} steps, at least {fewest}", found.steps);
+        assert!(found.steps <= fewest + 2, "{found:?}");
+        (1..10).for_each(|_| _ = replay().expect(1, &[&found.id.to_string()]));
+    }
+    assert!(findings.len() >= 10, "not found: {unmatched:?}");
+}
