@@ -24,6 +24,9 @@ actions("default", |screen, actions| {
         .add("close", ":front:main:not(:has(:blocked))", 0.03)
         .add("raise", ":root:not(:front)", 0.3);
 
+    // A file dialog's folders are endless, and are the toolkit's, not the application's.
+    actions.weigh(`[name="File Chooser Widget"] :not(textbox)`, 0.15);
+
     // Editing keys work on what has the keyboard, so dropping a widget's actions drops these too.
     if screen.has(":focus:usable:is(:editable, canvas, document)") {
         for keys in ["ctrl+z", "ctrl+y", "ctrl+x", "ctrl+c", "ctrl+v", "ctrl+a", "tab", "backspace"] {

@@ -11,10 +11,10 @@ use super::{Error, Launcher, Ledger, News, Observer, Setup, Stage, Witness, play
 use crate::driver::{self, Cancel};
 use crate::finding::Status;
 use crate::model::StateGraph;
-use crate::protocol::{Diagnostics, Progress, Protocol, Watcher};
+use crate::protocol::{Diagnostics, Progress, Protocol, Referee, Watcher};
 use crate::store::SequenceHead;
 use crate::strategy::{Chooser, Explorer, Onlooker, Strategy, StrategyName, Turn};
-use crate::ui::StateId;
+use crate::ui::{Moment, Observation, StateId};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(120);
 /// A campaign gives up after this many starts in a row that came to nothing.
@@ -66,8 +66,11 @@ impl Limits {
     fn are_reached(self, protocol: &Protocol, progress: Progress) -> Result<bool, Error> {
         let is_past = |limit: Option<u64>, count| limit.is_some_and(|limit| count >= limit);
         // Starting may take longer than the time given, and a run that did nothing is no use.
-        let is_time_up =
-            progress.actions > 0 && self.time_under(protocol).is_some_and(|time| progress.time >= time);
+        let has_tried = progress.actions > 0 || progress.sequences > 0;
+        let is_time_up = has_tried && self.time_under(protocol).is_some_and(|time| progress.time >= time);
+        if progress.actions == 0 && progress.sequences >= MOST_FALSE_STARTS.into() {
+            return Ok(true);
+        }
         let by_flags = is_time_up
             || is_past(self.sequences, progress.sequences)
             || is_past(self.actions, progress.actions);
@@ -194,10 +197,14 @@ impl<'a> Exploration<'a> {
     }
 
     fn explore_sequence(&mut self, strategy: &mut dyn Strategy) -> Result<(), Error> {
+        if !self.launcher.can_overlap(&self.protocol) {
+            self.dismiss_at_once()?;
+        }
         let id = self.earlier_sequences + self.progress.sequences + 1;
         let seed = xxh3_64_with_seed(&id.to_le_bytes(), self.settings.seed);
         let is_last = self.settings.limits.sequences == Some(self.progress.sequences + 1);
-        let mut stage = self.launcher.open(&self.protocol, usize::from(!is_last))?;
+        let opened = self.launcher.open(&self.protocol, usize::from(!is_last));
+        let mut stage = opened.or_else(|error| self.judge_false_start(&error, id, seed).and(Err(error)))?;
         let mut record = Record::new(
             id,
             SequenceHead { seed, protocol: self.protocol.version(), typed: stage.typed.clone() },
@@ -214,12 +221,30 @@ impl<'a> Exploration<'a> {
         } else {
             self.launcher.close(stage, self.progress)?;
         }
-        if self.launcher.can_overlap(&self.protocol) {
-            self.dismiss_lingering(MOST_LINGERING)?
-        } else {
-            self.dismiss_at_once()?
-        }
+        self.dismiss_lingering(MOST_LINGERING)?;
         if is_barren { Err(Error::NoActions) } else { Ok(()) }
+    }
+
+    /// A crash at the start is a fault if the application has shown that it can start.
+    fn judge_false_start(&mut self, error: &Error, id: u64, seed: u64) -> Result<(), Error> {
+        let (Error::Driver(driver::Error::EndedAtStart { ending, stderr, .. }), 1..) =
+            (error, self.progress.actions)
+        else {
+            return Ok(());
+        };
+        let seen = Observation { health: ending.clone(), stderr: stderr.clone(), ..Observation::default() };
+        let mut referee = Referee::new(self.protocol.afresh()?, &[]);
+        let faults = referee.judge(Moment { seen, ..Moment::default() });
+        let mut record =
+            Record::new(id, SequenceHead { seed, protocol: self.protocol.version(), typed: Vec::new() });
+        record.note_false_start(&Turn {
+            moment: referee.view().moment(),
+            scene: referee.view().scene(),
+            faults: &faults,
+            actions: &[],
+        });
+        self.progress.sequences += 1;
+        self.commit(&mut record)
     }
 
     /// Plays, and stores what happened even if it ends in an error.
@@ -230,6 +255,10 @@ impl<'a> Exploration<'a> {
         record: &mut Record,
     ) -> Result<(), Error> {
         let played = play(stage, chooser, &mut Recording { exploration: self, record });
+        self.commit(record).and(played.map(drop))
+    }
+
+    fn commit(&mut self, record: &mut Record) -> Result<(), Error> {
         let offers = self.graph.borrow_mut().take_fresh_offers();
         for id in self.ledger.commit(record, &offers, self.run, self.began.elapsed())? {
             self.ledger
@@ -239,7 +268,7 @@ impl<'a> Exploration<'a> {
                 .inspect(|finding| (self.observer)(News::Found(finding)));
         }
         self.report_broken_oracles();
-        played.map(drop)
+        Ok(())
     }
 
     /// Takes a last look at the instances that have lingered long enough, and at the oldest beyond `most`.

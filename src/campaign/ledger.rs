@@ -66,18 +66,20 @@ impl Ledger {
                     state.pictures.and_then(|encoding| encoding.join().ok()),
                 )?;
             }
-            for Sighting { fault, steps, picture } in record.sightings.drain(..) {
-                let met = admit(
-                    Finding::new(fault, record.steps[..steps].to_vec(), record.id, record.head.protocol),
-                    accepted.as_ref(),
-                );
-                let finding = match findings.remove(&met.id()) {
-                    Some(known) if known.status != Status::Withdrawn => known.met_again(met),
-                    _ => {
-                        new.push(met.id());
-                        met
-                    }
+            for Sighting { fault, steps, delay, picture } in record.sightings.drain(..) {
+                let met = Finding {
+                    delay,
+                    ..Finding::new(fault, record.steps[..steps].to_vec(), record.id, record.head.protocol)
                 };
+                let known = findings.remove(&met.id());
+                new.extend(
+                    known.as_ref().is_none_or(|known| known.status == Status::Withdrawn).then_some(met.id()),
+                );
+                let mut finding = known.into_iter().fold(met, |again, known| known.met_again(again));
+                if finding.status == Status::Withdrawn {
+                    finding.status = Status::Open;
+                }
+                let finding = admit(finding, accepted.as_ref());
                 store.put_finding(&finding)?;
                 picture
                     .map(|picture| store.put_picture(&finding, FAULT_PICTURE, &picture.to_png()))

@@ -16,6 +16,7 @@ pub use launcher::Launcher;
 pub use ledger::Ledger;
 pub use news::{News, Observer};
 pub use rejudge::{Judgement, rejudge};
+pub use secrets::without_secrets;
 pub use setup::Setup;
 pub use stage::Stage;
 
@@ -39,11 +40,15 @@ pub fn play(
         let moment = stage.observe(taken.take())?;
         let faults = stage.referee.judge(moment);
         let view = stage.referee.view().clone();
-        let actions = if chooser.wants_actions() { stage.protocol.actions(&view)? } else { Vec::new() };
+        let wants_actions = chooser.wants_actions() && view.is_running();
+        let derived = if wants_actions { stage.protocol.actions(&view) } else { Ok(Vec::new()) };
 
-        let turn = Turn { moment: view.moment(), scene: view.scene(), faults: &faults, actions: &actions };
+        // What was seen is recorded even if the protocol has failed on it.
+        let actions = derived.as_deref().unwrap_or_default();
+        let turn = Turn { moment: view.moment(), scene: view.scene(), faults: &faults, actions };
         chooser.see(&turn);
         let goes_on = witness.saw(&turn, stage)?;
+        derived.as_ref().map_err(Diagnostic::clone)?;
         if !view.is_running() || !goes_on {
             return Ok(Ending::Over);
         }

@@ -30,6 +30,7 @@ pub(super) struct Sighting {
     pub fault: Fault,
     /// How many steps came before it.
     pub steps: usize,
+    pub delay: std::time::Duration,
     pub picture: Option<Picture>,
 }
 
@@ -75,7 +76,12 @@ impl Record {
         for fault in new_faults {
             let marked = fault.widget.map(|id| turn.scene.screen[id].visible).unwrap_or_default();
             let picture = if is_known(fault.id) { None } else { stage.picture(marked)? };
-            self.sightings.push(Sighting { fault: fault.clone(), steps: self.steps.len(), picture });
+            self.sightings.push(Sighting {
+                fault: fault.clone(),
+                steps: self.steps.len(),
+                delay: stage.referee.time_since_step(),
+                picture,
+            });
         }
         if moment.seen.health == Health::Running && pictured.insert(state) {
             let encode =
@@ -84,6 +90,19 @@ impl Record {
             self.states.push(NewState { id: state, window: turn.scene.front_name().to_owned(), pictures });
         }
         Ok(())
+    }
+
+    /// Notes an application that ended before it could be used.
+    pub fn note_false_start(&mut self, turn: &Turn) {
+        self.moments.push(StoredMoment { moment: turn.moment.clone(), state: turn.scene.state });
+        self.write_log(turn, &turn.faults.iter().collect::<Vec<_>>());
+        let sighting = |fault: &Fault| Sighting {
+            fault: fault.clone(),
+            steps: 0,
+            delay: Default::default(),
+            picture: None,
+        };
+        self.sightings.extend(turn.faults.iter().map(sighting));
     }
 
     fn write_log(&mut self, turn: &Turn, faults: &[&Fault]) {

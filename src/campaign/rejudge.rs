@@ -29,7 +29,10 @@ pub fn rejudge(ledger: &mut Ledger, protocol: &Protocol) -> Result<Judgement, Er
             // The steps stored may not be those that the property takes now.
             stored.moment.step.iter_mut().for_each(|step| step.trial = None);
             for fault in referee.judge(stored.moment).into_iter().filter(|fault| seen.insert(fault.id)) {
-                let finding = Finding::new(fault, steps.clone(), sequence, protocol.version());
+                let finding = Finding {
+                    delay: referee.time_since_step(),
+                    ..Finding::new(fault, steps.clone(), sequence, protocol.version())
+                };
                 let finding = met
                     .remove(&finding.id())
                     .into_iter()
@@ -41,14 +44,16 @@ pub fn rejudge(ledger: &mut Ledger, protocol: &Protocol) -> Result<Judgement, Er
         Ok::<_, Error>(())
     })?;
 
-    ledger.store.add_protocol(protocol.version(), protocol.sources())?;
     let broken = protocol.broken_oracles();
     for known in ledger.findings().values().cloned().collect::<Vec<_>>() {
         let kind = &known.fault.kind;
         let finding = match (met.remove(&known.id()), known.status) {
-            (Some(now), Status::Withdrawn) => {
-                judgement.raised.push(now.clone());
-                now
+            (now, Status::Withdrawn) if now.is_some() || judgement.skipped.contains(kind) => {
+                let finding = now
+                    .filter(|_| known.replays.tried == 0)
+                    .unwrap_or(Finding { status: Status::Open, ..known });
+                judgement.raised.push(finding.clone());
+                finding
             }
             // The oracle may have changed its words or its severity.
             (Some(now), _) if known.replays.tried == 0 => Finding { status: known.status, ..now },
@@ -82,5 +87,7 @@ pub fn rejudge(ledger: &mut Ledger, protocol: &Protocol) -> Result<Judgement, Er
     for orphan in orphans.cloned().collect::<Vec<_>>() {
         ledger.put(Finding { status: Status::Open, ..orphan })?;
     }
+    // Last, so that a judgement that was cut short is not taken for done.
+    ledger.store.add_protocol(protocol.version(), protocol.sources())?;
     Ok(judgement)
 }

@@ -1,6 +1,7 @@
 //! Secrets go into the application, and are taken out of all that comes back.
 
-use std::collections::BTreeMap;
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::Error;
@@ -14,6 +15,18 @@ const TELLING_PIECE: usize = 6;
 #[derive(Clone, Default)]
 pub(super) struct Secrets {
     values: BTreeMap<String, String>,
+    /// Whether the application has been given any.
+    is_out: Cell<bool>,
+    /// The pieces that it showed before that, such as `Passwo` of `Password1`. They are its own words.
+    innocent: RefCell<HashSet<String>>,
+}
+
+/// For text from outside the application, such as what a hook's command printed.
+pub fn without_secrets(protocol: &Protocol, mut text: String) -> String {
+    Secrets::of(protocol)
+        .into_iter()
+        .for_each(|secrets| _ = Secrets { is_out: true.into(), ..secrets }.hide(&mut text));
+    text
 }
 
 impl Secrets {
@@ -28,6 +41,7 @@ impl Secrets {
     }
 
     pub fn reveal(&self, text: &Text) -> Result<String, Error> {
+        self.is_out.set(self.is_out.get() || text.secret);
         match text.secret {
             true => {
                 self.values.get(&text.value).cloned().ok_or_else(|| Error::SecretUnknown(text.value.clone()))
@@ -44,7 +58,13 @@ impl Secrets {
             let pieces = starts
                 .windows(starts.len().min(TELLING_PIECE + 1))
                 .map(|span| &value[span[0]..span[span.len() - 1]]);
-            let mut places: Vec<_> = pieces
+            let mut innocent = self.innocent.borrow_mut();
+            if !self.is_out.get() && !text.contains(value) {
+                innocent.extend(pieces.filter(|piece| text.contains(piece)).map(str::to_owned));
+                continue;
+            }
+            let telling = pieces.filter(|piece| !innocent.contains(*piece)).chain([value.as_str()]);
+            let mut places: Vec<_> = telling
                 .flat_map(|piece| text.match_indices(piece).map(|(at, _)| at..at + piece.len()))
                 .collect();
             places.sort_by_key(|place| place.start);

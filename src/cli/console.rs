@@ -78,7 +78,7 @@ impl Console {
                 self.note(format_args!("{why}\nThe last good version of the protocol stays in force."))
             }
             News::OracleFailed { oracle, error } => self.note(format_args!(
-                "{error}\nThe oracle `{oracle}` is broken. Mend it, and it judges every stored screen."
+                "{error}\n`{oracle}` is broken. Once you have mended it, every stored screen is judged again."
             )),
             News::Rejudged(judgement) => self.judged(judgement),
             News::Stumbled(error) => self.note(format_args!("{error}\nTrying again.")),
@@ -118,8 +118,8 @@ impl Console {
             .for_each(|name| self.note(format_args!("Skipped `{name}`, which must act on the application.")));
     }
 
-    /// The closing summary. Returns the exit status.
-    pub fn summarise(&self, summary: &Summary, out: &Path) -> u8 {
+    /// The closing summary.
+    pub fn summarise(&self, summary: &Summary, out: &Path) {
         self.bar.finish_and_clear();
         if summary.actions > 0 || !summary.findings.is_empty() {
             let (actions, sequences, states) = (
@@ -162,7 +162,6 @@ impl Console {
             ));
         }
         summary.problem.iter().for_each(|problem| self.error(problem));
-        summary.exit_status()
     }
 
     fn restart_bar(&self, length: Option<u64>) {

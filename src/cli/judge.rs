@@ -29,6 +29,7 @@ impl Args {
             Judge { out: self.dir, protocol: self.protocol, fail_on: self.fail_on, accept: self.accept };
         let (judgement, summary) = judge.execute()?;
         console.judged(&judgement);
-        Ok(console.summarise(&summary, &judge.out))
+        console.summarise(&summary, &judge.out);
+        Ok(summary.verdict())
     }
 }

@@ -12,6 +12,8 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self, console: &Console) -> anyhow::Result<u8> {
-        Ok(console.summarise(&gallivant::workflow::report(&self.dir)?, &self.dir))
+        let summary = gallivant::workflow::report(&self.dir)?;
+        console.summarise(&summary, &self.dir);
+        Ok(summary.verdict())
     }
 }

@@ -99,6 +99,7 @@ impl Args {
                 selector.file, selector.line, selector.column, selector.message
             ));
         }
-        Ok(console.summarise(&outcome.summary, &run.out))
+        console.summarise(&outcome.summary, &run.out);
+        Ok(outcome.summary.exit_status())
     }
 }

@@ -52,7 +52,7 @@ pub struct Protocol {
     host: Host,
     program: Rc<Program>,
     hooks: Rc<Hooks>,
-    /// The first error of each oracle that has failed under this version.
+    /// The first error of each oracle, and of the `actions` and `stop` hooks, that has failed under this version.
     broken: Rc<RefCell<BTreeMap<String, Diagnostic>>>,
 }
 
@@ -173,17 +173,27 @@ impl Protocol {
     }
 
     pub fn should_stop(&self, progress: Progress) -> Result<bool, Diagnostic> {
-        self.hooks.at(Stage::Stop).try_fold(false, |stop, hook| Ok(stop || self.holds(hook, (progress,))?))
+        let stop = self
+            .hooks
+            .at(Stage::Stop)
+            .try_fold(false, |stop, hook| Ok(stop || self.holds(hook, (progress,))?));
+        stop.inspect_err(|error| self.note_failure("stop", error))
     }
 
     /// Derives the actions on a screen: each hook in turn adds, drops and weighs.
     pub fn actions(&self, view: &View) -> Result<Vec<Action>, Diagnostic> {
         let actions = api::Actions::on(view.clone());
         for (_, hook) in &self.hooks.actions {
-            let result = self.call(hook, (view.clone(), actions.clone()))?;
-            if !result.is_unit() && !result.is::<api::Actions>() {
-                return Err(self.wrong_result(hook, "the actions", &result));
-            }
+            let is_fitting = |result: &Dynamic| result.is_unit() || result.is::<api::Actions>();
+            self.call(hook, (view.clone(), actions.clone()))
+                .and_then(|result| {
+                    if is_fitting(&result) {
+                        Ok(())
+                    } else {
+                        Err(self.wrong_result(hook, "the actions", &result))
+                    }
+                })
+                .inspect_err(|error| self.note_failure("actions", error))?;
         }
         let mut actions = actions.take();
         for oracle in &self.hooks.oracles {
@@ -248,13 +258,12 @@ impl Protocol {
         if self.broken.borrow().get(oracle).is_some_and(|error| error.is_runaway) {
             return None;
         }
-        part()
-            .map_err(|error| {
-                let mut broken = self.broken.borrow_mut();
-                let known = broken.entry(oracle.to_owned()).or_insert_with(|| error.clone());
-                known.is_runaway |= error.is_runaway;
-            })
-            .ok()
+        part().inspect_err(|error| self.note_failure(oracle, error)).ok()
+    }
+
+    fn note_failure(&self, name: &str, error: &Diagnostic) {
+        let mut broken = self.broken.borrow_mut();
+        broken.entry(name.to_owned()).or_insert_with(|| error.clone()).is_runaway |= error.is_runaway;
     }
 }
 

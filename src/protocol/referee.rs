@@ -17,6 +17,9 @@ pub struct Referee {
     typed: Rc<Typed>,
     view: View,
     last_event: Option<Event>,
+    last_step_at: Duration,
+    /// The properties whose steps were all taken and judged.
+    tried: Vec<String>,
     /// The property whose steps are being taken, how far they have come, and the screen before them.
     trial: Option<(Trial, View)>,
     /// By the name of each `eventually` whose condition holds unanswered.
@@ -39,6 +42,8 @@ impl Referee {
             typed: Rc::new(so_far),
             view: View::default(),
             last_event: None,
+            last_step_at: Duration::ZERO,
+            tried: Vec::new(),
             trial: None,
             promises: HashMap::new(),
         }
@@ -49,6 +54,20 @@ impl Referee {
         &self.view
     }
 
+    /// How long after the last step the latest moment came. Zero if it came with a step, or at the start.
+    pub fn time_since_step(&self) -> Duration {
+        if self.view.has_previous() {
+            self.view.moment().at.saturating_sub(self.last_step_at)
+        } else {
+            Duration::ZERO
+        }
+    }
+
+    /// Whether an oracle has had its say: a property has only if its steps were taken where it applies.
+    pub fn has_consulted(&self, oracle: &str) -> bool {
+        !self.protocol.acting_properties().contains(&oracle) || self.tried.iter().any(|tried| tried == oracle)
+    }
+
     /// Whether something must still come true, so that acting now would spoil the verdict.
     pub fn is_waiting(&self) -> bool {
         self.promises.values().any(|promise| matches!(promise, Promise::Due(_)))
@@ -56,7 +75,7 @@ impl Referee {
 
     pub fn judge(&mut self, moment: Moment) -> Vec<Fault> {
         if let Some(step) = &moment.step {
-            self.last_event = Some(step.event.clone());
+            (self.last_event, self.last_step_at) = (Some(step.event.clone()), moment.at);
             self.promises.retain(|_, promise| matches!(promise, Promise::Broken));
             self.follow_trial(step.trial.as_ref());
             if let Some(text) = &step.text {
@@ -95,6 +114,7 @@ impl Referee {
                     |(mark, _): &mut (Trial, View)| *mark.property == oracle.name && mark.step == steps.len();
                 match self.trial.take_if(is_complete) {
                     Some((_, before)) if view.is_running() && protocol.holds(when, (before.clone(),))? => {
+                        self.tried.push(oracle.name.clone());
                         self.objections(then, protocol.call(then, (before, view.clone()))?)
                     }
                     _ => Ok(Vec::new()),

@@ -68,7 +68,7 @@ pub fn write(store: &Store) -> Result<Summary, Error> {
     {
         store.put_finding(finding)?;
     }
-    let problem = run.as_ref().and_then(|run| run.problem.clone());
+    let problem = run.as_ref().and_then(|run| run.problem.clone().or(run.protocol_problem.clone()));
     let facts = Facts { store, run, totals, findings, graph, curve, problem: problem.as_deref() };
     let summary = Summary::of(&facts);
     let write = |name, content: String| write_whole(&store.folder().path().join(name), content.as_bytes());

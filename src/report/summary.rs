@@ -26,6 +26,8 @@ pub struct Summary {
     pub withdrawn: Vec<SummaryFinding>,
     /// Why the job could not be done, if it could not.
     pub problem: Option<String>,
+    /// Whether there are steps, and sound oracles have judged them. That can hold for a run that was cut short.
+    pub is_judged: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,11 +84,18 @@ impl Summary {
             accepted: with(Status::Accepted),
             withdrawn: with(Status::Withdrawn),
             problem: facts.problem.map(str::to_owned),
+            is_judged: facts.totals.actions > 0
+                && facts.run.as_ref().is_none_or(|run| run.protocol_problem.is_none()),
         }
     }
 
-    /// 2 if the job could not be done, else 1 if a finding fails the run, else 0.
+    /// For a run: 2 if it could not do its job, else as [`verdict`](Self::verdict).
     pub fn exit_status(&self) -> u8 {
-        if self.problem.is_some() { 2 } else { self.findings.iter().any(|finding| finding.fails).into() }
+        if self.problem.is_some() { 2 } else { self.verdict() }
+    }
+
+    /// For what is stored: 2 if it is not judged, else 1 if a finding fails it, else 0.
+    pub fn verdict(&self) -> u8 {
+        if self.is_judged { self.findings.iter().any(|finding| finding.fails).into() } else { 2 }
     }
 }

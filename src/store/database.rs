@@ -34,8 +34,10 @@ pub struct Run {
     pub replay_arguments: Vec<String>,
     /// The least severity that fails it.
     pub fail_on: Severity,
-    /// Why it does not count as a test, if it does not.
+    /// Why it could not do its job, if it could not.
     pub problem: Option<String>,
+    /// What is wrong with the protocol that the campaign was last judged by.
+    pub protocol_problem: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -51,6 +51,8 @@ pub(super) struct Case {
     /// `None` until it is known whether the fault comes of itself, some time after its cause.
     is_late: Option<bool>,
     is_freeze: bool,
+    /// The finding as it last showed to an application that had its full time to answer.
+    proven: Option<Finding>,
     pictures: Vec<(String, Picture)>,
 }
 
@@ -75,6 +77,7 @@ impl Case {
             failed,
             is_late,
             is_freeze: false,
+            proven: None,
             pictures,
         }
     }
@@ -119,6 +122,7 @@ impl Case {
 
     /// Makes a showing the finding's sequence, unless it is longer.
     fn adopt(&mut self, showing: Showing) {
+        let counts = !showing.was_hurried;
         let finding = &mut self.finding;
         self.is_freeze = showing.is_freeze;
         if showing.came_unprompted {
@@ -135,7 +139,8 @@ impl Case {
         if showing.steps != finding.steps {
             finding.replays = Replays::default();
         }
-        finding.replays = Replays { tried: finding.replays.tried + 1, shown: finding.replays.shown + 1 };
+        finding.replays.tried += u32::from(counts);
+        finding.replays.shown += u32::from(counts);
         let numbers = showing.steps.len() - showing.pictures.len() + 1..;
         let before_steps = numbers
             .zip(showing.pictures)
@@ -146,6 +151,9 @@ impl Case {
         (finding.steps, self.states) = (showing.steps, showing.states);
         finding.fault =
             showing.fault.map_or(finding.fault.clone(), |fault| Fault { id: finding.fault.id, ..fault });
+        if counts {
+            self.proven = Some(finding.clone());
+        }
     }
 }
 
@@ -181,11 +189,17 @@ impl Work<'_, '_> {
             }
             // A freeze is slow to show, so it is checked once, with the application's full time to answer.
             let enough = |case: &Case| match case.finding.replays {
+                Replays { tried, .. } if case.is_freeze => tried >= 1,
                 Replays { tried, shown } if shown < tried => tried >= FLAKY_CHECKS,
-                Replays { tried, .. } => tried >= if case.is_freeze { 2 } else { CHECKS },
+                Replays { tried, .. } => tried >= CHECKS,
             };
             while !enough(self.case) {
                 self.check()?;
+            }
+            // Shrinking has turned a freeze into something that is only slow.
+            if let Some(proven) = self.case.proven.take_if(|_| self.case.finding.replays.shown == 0) {
+                (self.case.finding, self.case.phase) = (Finding { is_shrunk: true, ..proven }, Phase::Closed);
+                return Ok(());
             }
             // If it proves flakier than was thought, candidates were given up too soon.
             let was_too_hasty = self.allow_for_flakiness() && self.case.finding.steps.len() > 1;
@@ -231,6 +245,10 @@ impl Work<'_, '_> {
                 )
             })?
         {}
+        if self.case.is_freeze {
+            // With less text it would only be slow.
+            return Ok(());
+        }
         shrink::simplify_texts(&mut self.case.finding.steps.clone(), &mut |candidate| {
             self.shows(candidate, false)
         })

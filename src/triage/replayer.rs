@@ -42,6 +42,8 @@ pub(super) struct Showing {
     /// It came during a wait, and not with a step.
     pub came_unprompted: bool,
     pub is_freeze: bool,
+    /// The application had less than its full time to answer.
+    pub was_hurried: bool,
     /// Those before the last steps, and the one of the fault.
     pub pictures: VecDeque<Option<Picture>>,
     pub last_picture: Option<Picture>,
@@ -121,6 +123,7 @@ impl Witness for Watch<'_> {
         (showing.fault, showing.at) = (Some(fault.clone()), turn.moment.at);
         showing.came_unprompted = turn.moment.step.is_none() && stage.referee.view().has_previous();
         showing.is_freeze = turn.moment.seen.health.is_frozen();
+        showing.was_hurried = self.attempt.freeze_timeout.is_some();
         Ok(false)
     }
 }

@@ -70,7 +70,7 @@ pub(super) fn name_widgets(screen: &Screen, typed: &[String]) -> Vec<Name> {
             if is_branch { names[parent].path.clone() } else { [scope, &*own].concat().into() };
         let inner = match role {
             _ if role.is_item() && items[parent].is_some() => scope.clone(),
-            _ if label.is_item => format!("{path}/").into(),
+            _ if label.is_item && role.is_control() => format!("{path}/").into(),
             _ if items[parent].is_some() => scope.clone(),
             _ if is_scope(role) && !label.lasting.is_empty() => format!("{scope}{}/", label.lasting).into(),
             _ if role.is_collection() || matches!(role, Role::ComboBox | Role::Toolbar | Role::Status) => {
@@ -125,6 +125,9 @@ fn label(screen: &Screen, id: WidgetId, typed: &[String]) -> Label {
     let widget = &screen[id];
     if widget.role.is_item() || widget.parent.is_none() {
         return Label { is_item: true, ..Label::default() };
+    }
+    if widget.role == Role::Document {
+        return Label::default();
     }
     let name = without_data(if widget.name.is_empty() { &widget.id } else { &widget.name }, typed);
     let lasting = slug(&without_numbers(&name));
@@ -186,7 +189,7 @@ fn window_name(screen: &Screen, id: WidgetId, windows: &[WidgetId], typed: &[Str
 }
 
 fn tell_twins_apart(screen: &Screen, names: &mut [Name]) {
-    let mut alike: HashMap<(Option<WidgetId>, Arc<str>, Arc<str>), Vec<WidgetId>> = HashMap::new();
+    let mut alike: HashMap<_, Vec<WidgetId>> = HashMap::new();
     let mut window = None;
     for (id, name) in names.iter().enumerate() {
         let is_window = screen[id].parent.is_none();

@@ -33,10 +33,8 @@ impl Judge {
             };
             let judgement = rejudge(&mut ledger, &protocol)?;
             if let Some(mut run) = ledger.store.last_run()? {
-                let nothing_stored =
-                    (judgement.steps == 0).then(|| "the campaign holds no step to judge".to_owned());
-                (run.problem, run.fail_on) =
-                    (broken_oracles(&protocol).or(nothing_stored), self.fail_on.unwrap_or(run.fail_on));
+                run.protocol_problem = broken_oracles(&protocol);
+                run.fail_on = self.fail_on.unwrap_or(run.fail_on);
                 ledger.store.amend_last_run(&run)?;
             }
             Ok((judgement, report::write(&ledger.store)?))

@@ -33,6 +33,8 @@ pub enum Error {
     Protocol(#[from] Diagnostics),
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    #[error("no action was executed")]
+    NothingDone,
     #[error("{} holds no sequence to replay", .0.display())]
     NoSequences(PathBuf),
     #[error("{} exists already, and is left as it is", .0.display())]
@@ -58,9 +60,7 @@ fn with_room_for_scripts<T: Send>(job: impl FnOnce() -> Result<T, Error> + Send)
 
 /// Why a job that ended with these oracles broken cannot count, if any are.
 fn broken_oracles(protocol: &crate::protocol::Protocol) -> Option<String> {
-    let broken = protocol
-        .broken_oracles()
-        .into_iter()
-        .map(|(name, error)| format!("the oracle `{name}` is broken\n{error}"));
+    let broken =
+        protocol.broken_oracles().into_iter().map(|(name, error)| format!("`{name}` is broken\n{error}"));
     broken.reduce(|all, next| format!("{all}\n{next}"))
 }

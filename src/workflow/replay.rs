@@ -109,6 +109,8 @@ impl Replay {
         let mut watch = Watch { sequence, observer, taken: 0, announced: 0, shown: None, others: Vec::new() };
         let ending = play(&mut stage, &mut follower, &mut watch)?;
         let health = stage.referee.view().moment().seen.health.clone();
+        let was_judged =
+            sequence.expected.as_ref().is_none_or(|expected| stage.referee.has_consulted(&expected.kind));
         launcher.close(stage, Progress::default())?;
 
         let halt = |index: usize, why: String| {
@@ -123,6 +125,10 @@ impl Replay {
             (_, Some(fault), _) => Verdict::Shown(fault),
             (_, _, Ending::Infeasible(index, miss)) => halt(index, miss.to_string()),
             _ if watch.taken < sequence.steps.len() => halt(watch.taken, format!("the application {health}")),
+            _ if health == Health::Unreadable => Verdict::Undecided(format!("the application {health}")),
+            _ if !was_judged => {
+                Verdict::Undecided("the property no longer applies here, or has other steps".to_owned())
+            }
             _ => Verdict::Gone,
         };
         Ok((verdict, watch.others))

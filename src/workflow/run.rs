@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use super::{Error, broken_oracles, with_room_for_scripts};
-use crate::campaign::{Exploration, Explored, Ledger, News, Observer, Settings, Setup, rejudge};
+use crate::campaign::{
+    Exploration, Explored, Ledger, News, Observer, Settings, Setup, rejudge, without_secrets,
+};
 use crate::driver::Cancel;
 use crate::finding::Severity;
 use crate::formats;
@@ -80,6 +82,7 @@ impl Run {
                 replay_arguments: self.replay_arguments(),
                 fail_on: self.fail_on,
                 problem: Some("the run was cut short; `--resume` goes on with it".to_owned()),
+                protocol_problem: None,
             };
             let resumes = self.resume && Folder::holds_campaign(&self.out);
             let folder = if resumes { Folder::existing(&self.out) } else { Folder::fresh(&self.out) };
@@ -87,15 +90,15 @@ impl Run {
             let run_id = ledger.store.add_run(&run)?;
 
             let mut unmatched = Vec::new();
-            run.problem = self
-                .campaign(protocol, &mut ledger, run_id, observer, &mut unmatched)
-                .unwrap_or_else(|error| Some(error.to_string()));
+            let ended = self.campaign(protocol.clone(), &mut ledger, run_id, observer, &mut unmatched);
+            run.problem = ended.as_ref().err().map(|error| without_secrets(&protocol, error.to_string()));
+            run.protocol_problem = ended.unwrap_or_default();
             let summary = ledger.store.amend_last_run(&run).and_then(|()| report::write(&ledger.store))?;
             Ok(Outcome { summary, unmatched })
         })
     }
 
-    /// Returns why the campaign does not count as a test, if it does not.
+    /// Returns what is still wrong with the protocol at the end.
     fn campaign(
         &self,
         protocol: Protocol,
@@ -109,10 +112,8 @@ impl Run {
             ..self.setup.clone()
         };
         match ledger.store.protocol::<Sources>(None)? {
-            Some(earlier) if earlier != *protocol.sources() => {
-                observer(News::Rejudged(&rejudge(ledger, &protocol)?))
-            }
-            _ => ledger.store.add_protocol(protocol.version(), protocol.sources())?,
+            Some(_) => observer(News::Rejudged(&rejudge(ledger, &protocol)?)),
+            None => ledger.store.add_protocol(protocol.version(), protocol.sources())?,
         }
         let graph = RefCell::new(ledger.store.graph(|_, _, _| {})?);
         observer(News::Began { seed: self.settings.seed, time: self.settings.limits.time_under(&protocol) });
@@ -135,7 +136,7 @@ impl Run {
             explored.inspect_err(|_| drop(protocol.after_campaign(Default::default())))?;
         protocol.after_campaign(progress)?;
         if progress.actions == 0 {
-            return Ok(Some("no action was executed".to_owned()));
+            return Err(Error::NothingDone);
         }
         *unmatched = protocol.unmatched_selectors();
         Ok(broken_oracles(&protocol)

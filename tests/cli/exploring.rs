@@ -84,7 +84,7 @@ fn another_programs_window_is_ended_and_the_run_goes_on() {
 #[test]
 fn what_is_disabled_or_scrolled_away_is_not_clicked_until_it_is_in_view() {
     let space = Workspace::new();
-    let build = "off = add(Gtk.Button(label='Off', sensitive=False)); far = Gtk.Button(label='Far')\n\
+    let build = "off = add(Gtk.Button(label='Off', sensitive=False)); far = Gtk.Button(label='Far', can_focus=False)\n\
                  tall = Gtk.Box(orientation=1); tall.add(Gtk.Label(height_request=200)); tall.add(far)\n\
                  add(Gtk.ScrolledWindow(child=tall, min_content_height=100)); far.connect('clicked', lambda _: print('far'))";
     space.run("--actions 60", &buttons(&[build, "Idle=pass"])).expect(0, &[]);

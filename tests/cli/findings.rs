@@ -143,7 +143,7 @@ fn a_campaign_killed_at_any_moment_resumes_with_all_it_had() {
         run.signal(Signal::KILL);
         run.finish();
         if round > 0 {
-            space.gallivant("report", &[]).expect(2, &["cut short"]);
+            space.gallivant("report", &[]).expect(1, &["cut short"]);
             let (summary, logged) = (space.summary(), space.log().matches(", seed ").count() as u64);
             assert!(summary.actions >= known.0 && summary.sequences + round as u64 >= logged, "{summary:?}");
             assert!(known.1.iter().all(|id| ids(&space).contains(id)));
@@ -167,6 +167,25 @@ fn a_full_disk_is_a_clear_error_and_leaves_the_store_readable() {
             .args(buttons(&[noisy])),
     )
     .expect(2, &["disk is full"]);
-    space.gallivant("report", &[]).expect(2, &["ZeroDivisionError"]);
+    space.gallivant("report", &[]).expect(1, &["ZeroDivisionError"]);
     assert!(space.summary().actions >= 10);
+}
+
+#[test]
+fn a_crash_at_some_starts_is_a_finding() {
+    let space = Workspace::new();
+    let second_start_fails =
+        "open('tally/starts', 'a').write('.')\nif os.path.getsize('tally/starts') == 2: os.abort()";
+    space
+        .write("tally/starts", "")
+        .run("--sequences 3 --length 2 --writable tally", &buttons(&[second_start_fails, "Idle=pass"]))
+        .expect(1, &[]);
+    assert_eq!(space.findings(), ["crash: SIGABRT"]);
+}
+
+#[test]
+fn a_fault_long_after_the_last_step_replays_without_triage() {
+    let (space, command) = (Workspace::new(), buttons(&["Sync=later(2500, lambda: os._exit(5))"]));
+    space.run("--actions 1 --linger 6s", &command).expect(1, &[]);
+    space.gallivant("replay gallivant-out", &command).expect(1, &["exit status 5"]);
 }

@@ -207,6 +207,10 @@ fn a_property_is_tried_shrunk_whole_and_replayed() {
         (vec!["undo-restores: undo lost the text".to_owned()], 2)
     );
     space.gallivant("judge gallivant-out p.rhai", &[]).expect(1, &["Skipped `undo-restores`"]);
+    space.write("none.rhai", "").gallivant("judge gallivant-out none.rhai", &[]).expect(0, &["Withdrew"]);
+    space.gallivant("judge gallivant-out p.rhai", &[]).expect(1, &["2 steps, reproduced"]);
+    space.write("longer.rhai", &protocol.replace(r#"Undo]")]"#, r#"Undo]"), press("tab")]"#));
+    space.gallivant("replay gallivant-out longer.rhai", &editor("")).expect(2, &["has other steps"]);
     space.gallivant("replay gallivant-out p.rhai", &editor("")).expect(1, &[]);
     space.gallivant("replay gallivant-out p.rhai", &editor("kept")).expect(0, &[]);
 }
@@ -229,9 +233,12 @@ fn something_must_come_true_in_time() {
 
 #[test]
 fn a_secret_is_typed_and_reaches_no_file() {
-    let (space, secret) = (Workspace::new(), "hunter2-\"Ω\"-long-enough-to-be-pasted");
-    space.write("p.rhai", r#"actions(|screen, actions| actions.texts("textbox", [secret("PASSWORD")]));"#);
-    let leak = "Enter=text = field.get_text(); status.set_text(text); print(text)\nif text.startswith('hunter2'): raise ValueError(text)";
+    let (space, secret) = (Workspace::new(), "Password-hunter2-\"Ω\"-long-enough-to-be-pasted");
+    space.write(
+        "p.rhai",
+        r#"actions(|screen, actions| actions.texts("textbox[name=Password]", [secret("PASSWORD")]));"#,
+    );
+    let leak = "Enter=text = field.get_text(); status.set_text(text); print(text)\nif 'hunter2' in text: raise ValueError(text)";
     let command = buttons(&["field = add(Gtk.Entry(), 'Password')", leak]);
     let finished =
         finish(space.run_command("p.rhai --actions 30 --triage-time 60s", &command).env("PASSWORD", secret));

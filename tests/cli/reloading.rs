@@ -82,7 +82,15 @@ fn an_oracle_that_stays_broken_is_no_green_run_and_no_finding() {
     let space = Workspace::new();
     for body in ["loop {}", "throw \"oops\"", "42"] {
         space.write("p.rhai", &format!("oracle(\"mine\", |screen| {{ {body} }});"));
-        space.run("p.rhai --actions 5", &till()).expect(2, &["the oracle `mine` is broken", "p.rhai:1:"]);
+        space.run("p.rhai --actions 5", &till()).expect(2, &["`mine` is broken", "p.rhai:1:"]);
         assert_eq!((space.summary().actions, space.findings().len()), (5, 0));
     }
+}
+
+#[test]
+fn an_actions_hook_that_fails_on_one_screen_is_no_green_run_and_hides_no_crash() {
+    let space = Workspace::new();
+    space.write("p.rhai", r#"actions(|screen, actions| { screen.first("label[name=Ready]").text; });"#);
+    space.run("p.rhai --sequences 2", &till()).expect(2, &["`actions` is broken"]);
+    space.run("p.rhai --sequences 1", &buttons(&["Crash=os.abort()"])).expect(1, &["SIGABRT"]);
 }

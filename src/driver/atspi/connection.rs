@@ -3,7 +3,7 @@
 //! Nothing here runs in the background. Whoever waits also serves the window manager and the registry.
 
 use std::os::fd::AsFd;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags};
@@ -174,17 +174,31 @@ impl Connection {
             self.bus.post(&self.registry.listen().map_err(lost("bus"))?);
             self.ask_bus(batch)?;
         } else if toolkit == Toolkit::Atk {
-            // Asking also makes the bridge list every widget, which in Swing includes each row of each list.
-            let mut batch = self.batch();
-            let address = batch.call(ROOT, APPLICATION, "GetApplicationBusAddress", &());
-            let address: String = self.ask(batch)?.get(address).unwrap_or_default();
-            let socket = address.strip_prefix("unix:path=/").and_then(|rest| rest.split(',').next());
-            direct = socket.and_then(|socket| Link::connect(&self.root.join(Path::new(socket))).ok());
+            direct = self.open_direct_link()?;
         }
         self.subject
             .iter_mut()
             .for_each(|subject| (subject.toolkit, subject.direct) = (toolkit, direct.take()));
         Ok(())
+    }
+
+    /// Whoever asks for the address makes the bridge report every change from then on, which slows the
+    /// application down. So a connection asks that leaves the bus at once. Swing is not asked at all,
+    /// for its bridge would first list each row of each list.
+    fn open_direct_link(&mut self) -> Result<Option<Link>, Lost> {
+        let root = self.root.clone();
+        let connect = |address: &str| {
+            let socket = address.strip_prefix("unix:path=/")?.split(',').next()?;
+            Link::connect(&root.join(socket)).ok()
+        };
+        let Some(mut passing) = connect(&self.registry.address) else { return Ok(None) };
+        let mut hello = passing.batch(DBUS);
+        hello.call(DBUS_PATH, DBUS, "Hello", &());
+        passing.submit(hello);
+        self.subject.as_mut().ok_or(Lost::Gone)?.direct = Some(passing);
+        let mut batch = self.batch();
+        let address = batch.call(ROOT, APPLICATION, "GetApplicationBusAddress", &());
+        Ok(self.ask(batch)?.get::<String>(address).and_then(|address| connect(&address)))
     }
 
     /// An empty batch of calls to the subject.

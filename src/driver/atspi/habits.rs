@@ -10,9 +10,10 @@ use std::time::Duration;
 use crate::ui::{Gesture, Input, Widget};
 
 /// A timer further off than this is not part of the answer to an action.
-pub(super) const HORIZON: Duration = Duration::from_millis(250);
+pub(super) const HORIZON: Duration = Duration::from_millis(210);
 /// Timers of a kind are no longer waited for once fewer than one in this many have changed the screen.
 const RARE: u32 = 12;
+const FIRST_WAITS: u32 = 8;
 
 /// What was done, as far as it may decide which timers are set.
 #[derive(Clone, Copy)]
@@ -29,8 +30,8 @@ struct Tally {
 
 #[derive(Default)]
 pub(super) struct Habits {
-    /// By the kind of input and the rough length of the timer.
-    in_general: HashMap<(u64, u32), Tally>,
+    /// By the kind of input and whether the timer is a long one.
+    in_general: HashMap<(u64, bool), Tally>,
     by_widget: HashMap<(u64, u64), Tally>,
 }
 
@@ -47,8 +48,8 @@ impl Deed {
         Self { inputs: inputs.finish(), widget: widget.finish() }
     }
 
-    fn kind(self, timer: Duration) -> (u64, u32) {
-        (self.inputs, (timer.as_millis() / 30).checked_ilog2().map_or(0, |doublings| doublings + 1))
+    fn kind(self, timer: Duration) -> (u64, bool) {
+        (self.inputs, timer > HORIZON / 4)
     }
 }
 
@@ -58,7 +59,7 @@ impl Habits {
         match self.by_widget.get(&(deed.inputs, deed.widget)).copied().unwrap_or_default() {
             Tally { waits, changes: changes @ 1.. } => waits < RARE * changes,
             Tally { waits: 3.., .. } => false,
-            _ => general.waits < RARE * (1 + 2 * general.changes),
+            _ => general.waits < FIRST_WAITS + RARE * general.changes,
         }
     }
 
@@ -86,7 +87,7 @@ mod tests {
             let waits = habits.is_worth_waiting(deed(widget), timer);
             waits.then(|| habits.learn(deed(widget), timer, false)).is_some()
         });
-        assert_eq!(waits.count(), 35);
+        assert_eq!(waits.count(), 19);
         assert!(habits.is_worth_waiting(deed(0), timer));
     }
 }

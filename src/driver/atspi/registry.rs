@@ -14,7 +14,7 @@ pub(super) const SHOWING_RULE: &str =
 
 #[derive(Default)]
 pub(super) struct Registry {
-    address: String,
+    pub address: String,
     /// The bus names of applications that have signed in and are not yet looked at.
     pub arrivals: Vec<String>,
     /// Whether applications are to tell when a widget appears.

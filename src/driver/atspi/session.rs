@@ -190,13 +190,9 @@ impl Session {
 
     /// The settled screen, and then that after any timer which may be part of the answer.
     fn final_screen(&mut self) -> Result<Arc<Screen>, Lost> {
-        let was_due = self.settler.next_timer();
         let (first, since) = (self.settled_screen()?, Instant::now());
-        let is_near = |due: &Instant| *due < since + HORIZON;
-        let is_new =
-            |due: &Instant| was_due.is_none_or(|before| before.max(*due) - before.min(*due) > GLANCE / 2);
-        let (Some(deed), Some(due)) =
-            (self.deed.take(), self.settler.next_timer().filter(is_near).filter(is_new))
+        let deed = self.deed.take();
+        let (Some(deed), Some(due)) = (deed, self.settler.new_timer().filter(|due| *due < since + HORIZON))
         else {
             return Ok(first);
         };
@@ -204,13 +200,14 @@ impl Session {
         if !self.desktop.habits.lock().is_ok_and(|habits| habits.is_worth_waiting(deed, timer)) {
             return Ok(first);
         }
-        while let Some(due) = self.settler.next_timer().filter(is_near) {
+        while let Some(due) = self.settler.new_timer().filter(|due| *due < since + HORIZON) {
             self.idle(due.saturating_duration_since(Instant::now()))?;
             self.settler.settle(&mut self.connection)?;
         }
         let last = self.settled_screen()?;
         // A clock changes the screen too, but no wait is long enough for it.
         let has_changed = last != first && !self.settler.is_restless();
+        log::trace!("waited {:?} for a timer of {timer:?}; changed: {has_changed}", since.elapsed());
         self.desktop.habits.lock().into_iter().for_each(|mut habits| habits.learn(deed, timer, has_changed));
         Ok(last)
     }
@@ -305,6 +302,7 @@ impl Session {
             return Ok(Performed::Outdated);
         }
         self.deed = Some(Deed::of(gesture, &self.screen[gesture.target]));
+        self.settler.expect_new_timers();
         // Swing opens a submenu only a while after a click, but at once on a key.
         let is_slow_submenu = self.connection.toolkit() == Toolkit::Swing
             && self.tree.is_submenu(&self.sources[gesture.target]);

@@ -14,6 +14,9 @@ const GLANCE: Duration = Duration::from_micros(250);
 const SHORT_TIMER: Duration = Duration::from_millis(20);
 /// Timers are followed for no longer than this, since an animation sets them for ever.
 const TIMER_PATIENCE: Duration = Duration::from_millis(120);
+/// Two readings of one timer differ by no more than this.
+const SAME_TIMER: Duration = Duration::from_millis(3);
+const MOST_TIMERS: usize = 16;
 const BUSY_PATIENCE: Duration = Duration::from_secs(1);
 const LEAST_PATIENCE: Duration = Duration::from_millis(25);
 
@@ -21,6 +24,10 @@ const LEAST_PATIENCE: Duration = Duration::from_millis(25);
 pub(super) struct Settler {
     busy: Patience,
     timers: Patience,
+    /// When the application meant to wake up, each time that it has settled since the last input.
+    timers_seen: Vec<Instant>,
+    /// Those from before that input.
+    old_timers: Vec<Instant>,
     next_timer: Option<Instant>,
 }
 
@@ -42,7 +49,13 @@ impl Patience {
 
 impl Settler {
     pub const fn new() -> Self {
-        Self { busy: Patience::new(BUSY_PATIENCE), timers: Patience::new(TIMER_PATIENCE), next_timer: None }
+        Self {
+            busy: Patience::new(BUSY_PATIENCE),
+            timers: Patience::new(TIMER_PATIENCE),
+            timers_seen: Vec::new(),
+            old_timers: Vec::new(),
+            next_timer: None,
+        }
     }
 
     /// Whether the application never comes to rest, as with an animation.
@@ -50,9 +63,17 @@ impl Settler {
         self.busy.left == LEAST_PATIENCE || self.timers.left < self.timers.full
     }
 
-    /// When the application meant to wake up again, as it last settled.
-    pub fn next_timer(&self) -> Option<Instant> {
+    /// When the application's next timer is due, unless it was set before the last input.
+    pub fn new_timer(&self) -> Option<Instant> {
         self.next_timer
+            .filter(|&due| self.old_timers.iter().all(|&old| old.max(due) - old.min(due) > SAME_TIMER))
+    }
+
+    /// To be called before each input.
+    pub fn expect_new_timers(&mut self) {
+        self.old_timers.append(&mut self.timers_seen);
+        self.old_timers.retain(|due| due.elapsed().is_zero());
+        self.old_timers.drain(..self.old_timers.len().saturating_sub(MOST_TIMERS));
     }
 
     pub fn settle(&mut self, connection: &mut Connection) -> Result<(), Lost> {
@@ -86,6 +107,7 @@ impl Settler {
             if !is_pending || on_timers >= self.timers.left {
                 log::trace!("settled with timer {timer:?}, after {on_timers:?} on timers");
                 self.next_timer = timer.and_then(|timer| Instant::now().checked_add(timer));
+                self.timers_seen.extend(self.next_timer.filter(|_| self.timers_seen.len() < MOST_TIMERS));
                 self.busy.learn(false);
                 self.timers.learn(is_pending);
                 return Ok(());

@@ -212,8 +212,12 @@ impl<'a> Composer<'a> {
     fn stands_alone(&mut self, widget: &Widget, context: Context) -> bool {
         let parent = &mut self.widgets[context.parent];
         // GTK 4 calls every tab "Tab", and a button with a mnemonic "_OK OK".
-        let is_misnamed = parent.name == "Tab" || parent.name.contains('_') && parent.name.ends_with(&widget.name);
-        if (self.toolkit, widget.role) == (Toolkit::Gtk4, Role::Label) && parent.role.is_control() && is_misnamed {
+        let is_misnamed =
+            parent.name == "Tab" || parent.name.contains('_') && parent.name.ends_with(&widget.name);
+        if (self.toolkit, widget.role) == (Toolkit::Gtk4, Role::Label)
+            && parent.role.is_control()
+            && is_misnamed
+        {
             parent.name.clone_from(&widget.name);
         }
         let is_one_piece = parent.role.is_menu_item()
