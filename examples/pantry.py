@@ -112,7 +112,8 @@ class Pantry:
 
     def add(self) -> None:
         name, amount = Gtk.Entry(text="Rice"), Gtk.Entry(text="1")
-        if not self.ask("Add Item", "Add", field("Name:", name), field("Amount:", amount)):
+        fields = [field("Name:", name), field("Amount:", amount)]
+        if not self.ask("Add Item", "Add", *fields):
             return
         if not name.get_text():
             self.tell("Please enter a name.")

@@ -11,6 +11,8 @@ fn allow(expected) {
         screen.stderr.captures(#"CRITICAL \*\*: (?:[\d:.]+: )?(.+)|(?m)^(ASSERT\b.+|QObject::connect: .+|QThread: Destroyed.+)"#)
             .map(|found| found[1] + found[2])
             .filter(|message| !message.matches(ours) && !message.matches(expected))
+            // One broken object sets off a cascade of them.
+            .extract(0, 1)
             .map(|message| fault(message).detail(printed))
     });
 }

@@ -1,14 +1,16 @@
-//! Tries what is untried, and walks the shortest known way to where there is more of it.
+//! Tries what is untried or neglected, and walks the shortest known way to where there is more of it.
 
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::{Candidate, Strategy, draw};
-use crate::model::{EventId, State, StateGraph};
+use crate::model::{EventId, EventRecord, State, StateGraph};
 use crate::ui::{StateId, Step, Verb};
 
 /// An event lighter than this is taken when it comes up, but is not worth a walk.
 const WORTH_A_WALK: f64 = 0.5;
+/// An event tried less than this share of the average is as good as untried.
+const NEGLECTED: f64 = 0.4;
 /// The rest of the time it strays, so that a way that never arrives cannot hold it.
 const WALKING_SHARE: f64 = 0.85;
 /// Typing counts as tried only after several texts.
@@ -24,8 +26,12 @@ impl Strategy for Explore {
         candidates: &[Candidate],
         rng: &mut ChaCha8Rng,
     ) -> EventId {
+        let tries = || graph.events().iter().map(|record| f64::from(record.tries));
+        let few = tries().sum::<f64>() / tries().len() as f64 * NEGLECTED;
+        let is_neglected =
+            |record: &EventRecord| f64::from(record.tries) <= few && record.endings + record.freezes == 0;
         let is_fresh =
-            |event: EventId, weight: f64| weight >= WORTH_A_WALK && graph.events()[event].tries == 0;
+            |event: EventId, weight: f64| weight >= WORTH_A_WALK && is_neglected(&graph.events()[event]);
         if !candidates.iter().any(|candidate| is_fresh(candidate.event, candidate.weight))
             && rng.random_bool(WALKING_SHARE)
         {
@@ -44,7 +50,7 @@ impl Strategy for Explore {
             let record = &graph.events()[event];
             let share = if record.event.verb == Verb::Type { TEXTS_PER_TRY } else { 1.0 };
             let here = graph.edge(state, event).map_or(0, |edge| edge.tries);
-            let novelty = if record.tries == 0 { 10.0 } else { 1.0 };
+            let novelty = if is_neglected(record) { 10.0 } else { 1.0 };
             novelty / (1.0 + f64::from(here) / share).sqrt()
         })
     }

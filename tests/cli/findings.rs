@@ -189,3 +189,16 @@ fn a_fault_long_after_the_last_step_replays_without_triage() {
     space.run("--actions 1 --linger 6s", &command).expect(1, &[]);
     space.gallivant("replay gallivant-out", &command).expect(1, &["exit status 5"]);
 }
+
+#[test]
+fn what_was_stored_in_format_1_opens_whole() {
+    let space = Workspace::new();
+    std::fs::create_dir(space.path("gallivant-out")).unwrap();
+    std::fs::copy(fixture("format-1/store.sqlite"), space.path("gallivant-out/store.sqlite")).unwrap();
+    space
+        .gallivant("judge gallivant-out", &[])
+        .expect(1, &["Judged 7 stored steps", "2804c327", "reproduced 3 of 3"]);
+    std::fs::copy(fixture("format-1/sequence.xml"), space.path("sequence.xml")).unwrap();
+    let command = buttons(&[r#"field = add(Gtk.Entry(), "Name")"#, "Leave=if field.get_text(): os._exit(3)"]);
+    space.gallivant("replay sequence.xml", &command).expect(1, &["2804c327"]);
+}

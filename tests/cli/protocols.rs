@@ -264,3 +264,28 @@ fn a_secret_is_typed_and_reaches_no_file() {
     finish(space.command("replay gallivant-out", &command).env("PASSWORD", secret))
         .expect(2, &["which the protocol does not use"]);
 }
+
+#[test]
+fn the_homebank_protocol_is_short_and_its_oracle_can_tell_a_wrong_total() {
+    let protocol = std::fs::read_to_string(in_repository("protocols/homebank.rhai")).unwrap();
+    assert!(protocol.lines().count() <= 30);
+    let books = |total| {
+        let rows = [("Current", "1,000.50 €"), ("Savings", "-0.25 €"), ("Total", total)];
+        let cells = (1..)
+            .zip(rows)
+            .map(|(y, (name, sum))| format!("  cell {name:?} @0,{y}0,9,9\n  cell {sum:?} @9,{y}0,9,9\n"));
+        format!(
+            "`window\n tree\n  columnheader \"Future\"\n  cell \"Bank\" @0,0,9,9\n{}`",
+            cells.collect::<String>()
+        )
+    };
+    let examples = format!(
+        "must_pass(\"accounts-add-up\", {});\nmust_flag(\"accounts-add-up\", {});",
+        books("1,000.25 €"),
+        books("1,000.75 €")
+    );
+    Workspace::new()
+        .write("p.rhai", &[protocol, examples].concat())
+        .gallivant("check p.rhai", &[])
+        .expect(0, &[]);
+}

@@ -68,8 +68,10 @@ applications! {
 fn the_shipped_protocols_run() {
     for name in ["mousepad", "homebank", "featherpad", "jedit"] {
         let space = Workspace::new();
-        finish(space.run_command("--time 20s", &[]).arg(in_repository(&format!("protocols/{name}.rhai"))))
-            .expect(0, &[]);
+        let protocol = in_repository(&format!("protocols/{name}.rhai"));
+        let finished = finish(space.run_command("--time 20s", &[]).arg(protocol));
+        println!("{name}: {:?}", space.findings());
+        assert_eq!(space.summary().problem, None, "{}", finished.output);
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod collection;
 mod compose;
+mod refine;
 mod roles;
 mod walk;
 mod windows;

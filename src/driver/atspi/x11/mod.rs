@@ -140,7 +140,12 @@ impl Display {
     pub fn picture(&self) -> XResult<Option<Picture>> {
         let areas = self.windows.iter().chain(&self.popups).map(|surface| surface.area.intersection(AREA));
         let all = areas.filter(|area| !area.is_empty()).reduce(Rect::union);
-        Ok(all.map(|area| capture(&self.connection, area)).transpose()?)
+        let mut picture = all.map(|area| capture(&self.connection, area)).transpose()?;
+        // Windows have no frames, so a dialog would melt into what is behind it.
+        if let (Some(picture), [_, .., top], []) = (&mut picture, &self.windows[..], &self.popups[..]) {
+            picture.outline(top.area, [90; 3], 1);
+        }
+        Ok(picture)
     }
 }
 
