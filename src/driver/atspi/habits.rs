@@ -12,7 +12,7 @@ use crate::ui::{Gesture, Input, Widget};
 /// A timer further off than this is not part of the answer to an action.
 pub(super) const HORIZON: Duration = Duration::from_millis(210);
 /// Timers of a kind are no longer waited for once fewer than one in this many have changed the screen.
-const RARE: u32 = 12;
+const RARE: u32 = 20;
 const FIRST_WAITS: u32 = 8;
 
 /// What was done, as far as it may decide which timers are set.
@@ -87,7 +87,7 @@ mod tests {
             let waits = habits.is_worth_waiting(deed(widget), timer);
             waits.then(|| habits.learn(deed(widget), timer, false)).is_some()
         });
-        assert_eq!(waits.count(), 19);
+        assert_eq!(waits.count(), 27);
         assert!(habits.is_worth_waiting(deed(0), timer));
     }
 }

@@ -9,7 +9,7 @@ mod roles;
 mod walk;
 mod windows;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use atspi_common::{Role, State, StateSet};
@@ -38,8 +38,8 @@ pub(super) struct Tree {
     /// The window that was first used, and the names in its menu bar.
     main: Option<(Path, Vec<String>)>,
     popups: Vec<Window>,
-    /// The last widget acted on, which may have changed without a repaint.
-    touched: Option<Path>,
+    /// The widgets that may have changed without a repaint, such as the last one acted on.
+    suspects: HashSet<Path>,
 }
 
 #[derive(Default)]
@@ -116,7 +116,7 @@ impl Tree {
 
     /// Whether a widget is still as it was read. It is about to be acted on.
     pub fn confirm(&mut self, source: &Source, connection: &mut Connection) -> Result<bool, Lost> {
-        self.touched.clone_from(&source.path);
+        self.suspects = source.path.iter().cloned().collect();
         let Some((path, node)) = source.path.as_ref().and_then(|path| self.nodes.get_key_value(path)) else {
             return Ok(true);
         };

@@ -52,6 +52,7 @@ pub(super) fn refresh(tree: &mut Tree, connection: &mut Connection) -> Result<()
     tree.popups = popups;
     let mut walk = Walk { toolkit: connection.toolkit(), tree, connection, damage, popups_changed };
     walk.find_roots()?;
+    walk.follow_focus()?;
     let root = |path: &Path| Visit {
         path: path.clone(),
         parent: None,
@@ -93,6 +94,25 @@ impl Walk<'_> {
         Ok(())
     }
 
+    /// The focus can move with no repaint, so each widget that could have got it is asked.
+    fn follow_focus(&mut self) -> Result<(), Lost> {
+        let front = self.connection.display.front().map(|front| front.id);
+        let could_have_it = |node: &Node| {
+            let is_unselected_item = node.is(State::Selectable) && !node.is(State::Selected);
+            node.is(State::Focusable)
+                && !is_unselected_item
+                && node.drawn.is_some_and(|(window, area)| Some(window) == front && !area.is_empty())
+        };
+        let mut batch = self.connection.batch();
+        let candidates = self.tree.nodes.iter().filter(|(_, node)| could_have_it(node));
+        let asked: Vec<_> =
+            candidates.map(|(path, node)| (path, node.states, ask_states(&mut batch, path))).collect();
+        let replies = self.connection.ask(batch)?;
+        let changed = asked.into_iter().filter(|&(_, before, now)| states_from(&replies, now) != before);
+        self.tree.suspects.extend(changed.map(|(path, ..)| path.clone()));
+        Ok(())
+    }
+
     /// Updates one level, and returns the next.
     fn descend(&mut self, level: &[Visit]) -> Result<Vec<Visit>, Lost> {
         let mut asked: Vec<&Visit> = level.iter().filter(|visit| self.may_have_changed(visit)).collect();
@@ -100,6 +120,15 @@ impl Walk<'_> {
         self.read_states(&asked)?;
         asked.retain(|visit| self.tree.nodes[&visit.path].is_shown);
         self.read_facts(&asked)?;
+        // LibreOffice lists its menus a second time, at places where they are not.
+        for visit in
+            asked.iter().filter(|visit| (self.toolkit, visit.parent_role) == (Toolkit::Atk, Role::RootPane))
+        {
+            self.tree
+                .nodes
+                .entry(visit.path.clone())
+                .and_modify(|node| node.is_shown = node.role() != Role::MenuBar);
+        }
         self.read_details(&asked)?;
         if self.toolkit == Toolkit::Gtk4 {
             self.drop_hidden_pages(&asked, level)?;
@@ -136,7 +165,9 @@ impl Walk<'_> {
             || self.popups_changed && roles::may_open_popup(node.role())
             || node.is(State::Focused)
             || node.role() == Role::Menu && node.is(State::Selected)
-            || self.tree.touched.as_ref() == Some(&visit.path)
+            // A field's text can change out of view, and its placeholder while there is text.
+            || node.is(State::Editable) && !roles::is_collection(visit.parent_role)
+            || self.tree.suspects.contains(&visit.path)
     }
 
     /// Sends one batch, with `ask` called for each visit, and hands each node its tickets back.
@@ -292,7 +323,11 @@ impl Walk<'_> {
             visits,
             |batch, Visit { path, .. }, node| {
                 let lacks_name = own_name(node, toolkit).is_empty() || node.role() == Role::ComboBox;
-                (lacks_name && node.caption.is_none() && roles::needs_name(node.role())).then(|| {
+                let may_be_placeholder = toolkit == Toolkit::Qt && node.is(State::Editable);
+                (lacks_name
+                    && (node.caption.is_none() || may_be_placeholder)
+                    && roles::needs_name(node.role()))
+                .then(|| {
                     (
                         batch.call(path, ACCESSIBLE, "GetRelationSet", &()),
                         batch.property(path, ACCESSIBLE, "Description"),
