@@ -28,21 +28,26 @@ impl Strategy for Explore {
     ) -> EventId {
         let tries = || graph.events().iter().map(|record| f64::from(record.tries));
         let few = tries().sum::<f64>() / tries().len() as f64 * NEGLECTED;
-        let is_neglected =
-            |record: &EventRecord| f64::from(record.tries) <= few && record.endings + record.freezes == 0;
-        let is_fresh =
-            |event: EventId, weight: f64| weight >= WORTH_A_WALK && is_neglected(&graph.events()[event]);
-        if !candidates.iter().any(|candidate| is_fresh(candidate.event, candidate.weight))
-            && rng.random_bool(WALKING_SHARE)
-        {
+        let is_within = |most: f64, record: &EventRecord| {
+            f64::from(record.tries) <= most && record.endings + record.freezes == 0
+        };
+        let offered = |step: &Step| {
+            graph.event_id(&step.event).filter(|&id| candidates.iter().any(|known| known.event == id))
+        };
+        let (walks, mut sought) = (rng.random_bool(WALKING_SHARE), few);
+        // First what is untried, then what is neglected: here if it can be, else at the end of a walk.
+        for most in [0.0, few] {
+            let is_fresh = |event: EventId, weight: f64| {
+                weight >= WORTH_A_WALK && is_within(most, &graph.events()[event])
+            };
+            if candidates.iter().any(|candidate| is_fresh(candidate.event, candidate.weight)) {
+                sought = most;
+                break;
+            }
             let has_fresh =
                 |other: &State| other.edges.iter().any(|(&event, edge)| is_fresh(event, edge.weight));
-            let offered = |step: &Step| {
-                graph.event_id(&step.event).filter(|&id| candidates.iter().any(|known| known.event == id))
-            };
-            if let Some(event) =
-                graph.step_towards(state, has_fresh, |step| offered(step).is_some()).and_then(offered)
-            {
+            let way = walks.then(|| graph.step_towards(state, has_fresh, |step| offered(step).is_some()));
+            if let Some(event) = way.flatten().and_then(offered) {
                 return event;
             }
         }
@@ -50,7 +55,7 @@ impl Strategy for Explore {
             let record = &graph.events()[event];
             let share = if record.event.verb == Verb::Type { TEXTS_PER_TRY } else { 1.0 };
             let here = graph.edge(state, event).map_or(0, |edge| edge.tries);
-            let novelty = if is_neglected(record) { 10.0 } else { 1.0 };
+            let novelty = if is_within(sought, record) { 10.0 } else { 1.0 };
             novelty / (1.0 + f64::from(here) / share).sqrt()
         })
     }

@@ -90,7 +90,10 @@ fn an_oracle_that_stays_broken_is_no_green_run_and_no_finding() {
 #[test]
 fn an_actions_hook_that_fails_on_one_screen_is_no_green_run_and_hides_no_crash() {
     let space = Workspace::new();
-    space.write("p.rhai", r#"actions(|screen, actions| { screen.first("label[name=Ready]").text; });"#);
+    space.write(
+        "p.rhai",
+        r#"actions(|screen, actions| { screen.first("label[name=Ready]").text; actions });"#,
+    );
     space.run("p.rhai --sequences 2", &till()).expect(2, &["`actions` is broken"]);
     space.run("p.rhai --sequences 1", &buttons(&["Crash=os.abort()"])).expect(1, &["SIGABRT"]);
 }
