@@ -15,7 +15,7 @@ LINTERS = target/linters/bin
 demo:
 	$(NEEDS) $(DEMO)
 	cargo build --locked --release
-	target/release/gallivant run --time 20s --triage-time 30s -- examples/pantry.py; test $$? = 1
+	target/release/gallivant run --time 20s -- examples/pantry.py; test $$? = 1
 
 test:
 	$(NEEDS) $(TEST)

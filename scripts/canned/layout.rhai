@@ -3,7 +3,7 @@
 
 fn tolerate(pixels) {
     oracle("overlap", |screen| {
-        screen.overlapping(":is(button, checkbox, radio, textbox, combobox, slider, label):usable:not(menu *, menuitem *)", pixels)
+        screen.overlapping(":is(button, checkbox, radio, textbox, combobox, slider, label):usable:not(menu *, menuitem *, cell *)", pixels)
             // A field's own buttons, and a spin button's, lie on top of it.
             .filter(|pair| pair[0].role != "textbox" || pair[1].role != "button")
             .map(|pair| fault(`${pair[1]} overlaps ${pair[0]}`, pair[1], "low"))

@@ -78,8 +78,10 @@ impl Stage {
 
     /// A picture with `marked` pointed out, and any secret blacked out.
     pub fn picture(&mut self, marked: Rect) -> Result<Option<Picture>, Error> {
-        // With no screen to say where a secret is, a picture might show it.
-        if !self.referee.view().is_running() && !self.protocol.secrets().is_empty() {
+        // One that has ended shows nothing. A frozen one has no screen to say where a secret is.
+        let view = self.referee.view();
+        let can_show_freeze = view.moment().seen.health.is_frozen() && self.protocol.secrets().is_empty();
+        if !view.is_running() && !can_show_freeze {
             return Ok(None);
         }
         Ok(self.instance.picture()?.map(|mut picture| {
