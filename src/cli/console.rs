@@ -44,6 +44,15 @@ impl Console {
         self.bars.suspend(|| drop(writeln!(std::io::stdout(), "{}", printable(&text.to_string()))));
     }
 
+    /// Data for another program, on standard output as it is. A reader may stop early, but a full disk is an error.
+    pub fn emit(&self, write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> std::io::Result<()> {
+        let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+        match write(&mut out).and_then(|()| out.flush()) {
+            Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+            written => written,
+        }
+    }
+
     /// Anything else, on standard error.
     pub fn note(&self, text: impl Display) {
         self.bars.suspend(|| drop(writeln!(std::io::stderr(), "{}", printable(&text.to_string()))));

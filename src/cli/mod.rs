@@ -5,8 +5,11 @@ mod app;
 mod check;
 mod console;
 mod doctor;
+mod generate;
 mod init;
 mod judge;
+mod model;
+mod profiles;
 mod replay;
 mod report;
 mod run;
@@ -44,6 +47,8 @@ enum Command {
     Check(check::Args),
     Judge(judge::Args),
     Report(report::Args),
+    Model(model::Args),
+    Generate(generate::Args),
     Api(api::Args),
     Doctor(doctor::Args),
 }
@@ -58,6 +63,8 @@ pub fn main() -> ExitCode {
         Command::Check(args) => args.execute(&console),
         Command::Judge(args) => args.execute(&console),
         Command::Report(args) => args.execute(&console),
+        Command::Model(args) => args.execute(&console),
+        Command::Generate(args) => args.execute(&console),
         Command::Api(args) => args.execute(&console),
         Command::Doctor(args) => args.execute(&console),
     };

@@ -12,12 +12,5 @@ pub fn read_accepted(file: &Path) -> Result<BTreeSet<Fingerprint>, Error> {
         .lines()
         .map(|line| line.trim().split([' ', '\t', '#', ',', ';', ':']).next().unwrap_or_default());
     let ids = first_words.enumerate().filter(|(_, word)| !word.is_empty());
-    ids.map(|(index, id)| {
-        id.parse().map_err(|problem| Error::Malformed {
-            file: file.to_owned(),
-            line: Some(index + 1),
-            problem,
-        })
-    })
-    .collect()
+    ids.map(|(index, id)| id.parse().map_err(|why: String| Error::on_line(file, index + 1, why))).collect()
 }

@@ -1,17 +1,26 @@
 //! The files that Gallivant reads and writes.
 
 mod accepted;
+mod flow_graph;
+mod input;
+mod matrix;
+mod profiles;
+mod selectors;
 mod sequence;
+mod step;
+mod suite;
 mod xml;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use accepted::read_accepted;
+pub use flow_graph::{flow_graph_xml, read_flow_graph};
+pub use profiles::{Columns, DateOrder, Import};
 pub use sequence::{Expected, Sequence};
+pub use suite::{SuiteFormat, write_suite};
 
-/// No sequence or list that a person keeps comes near this.
-const LARGEST_FILE: u64 = 64 << 20;
+use input::read_text;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -21,20 +30,28 @@ pub enum Error {
     Malformed { file: PathBuf, line: Option<usize>, problem: String },
 }
 
+impl Error {
+    fn in_file(file: &Path, problem: impl ToString) -> Self {
+        Self::Malformed { file: file.to_owned(), line: None, problem: problem.to_string() }
+    }
+
+    fn on_line(file: &Path, line: usize, problem: impl ToString) -> Self {
+        Self::Malformed { file: file.to_owned(), line: Some(line), problem: problem.to_string() }
+    }
+
+    /// For a problem at a byte of the file's text.
+    fn at(file: &Path, text: &str, (offset, problem): xml::Problem) -> Self {
+        let before = &text.as_bytes()[..offset.min(text.len())];
+        Self::on_line(file, before.iter().filter(|&&byte| byte == b'\n').count() + 1, problem)
+    }
+}
+
 /// Text from bytes: UTF-8, or whatever a byte order mark says.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) => Ok(text.into_owned()),
-        _ => Err("it is not UTF-8 text; save it as UTF-8".to_owned()),
+        _ => Err(input::NOT_TEXT.to_owned()),
     }
-}
-
-fn read_text(file: &Path) -> Result<String, Error> {
-    let malformed = |problem| Error::Malformed { file: file.to_owned(), line: None, problem };
-    if fs_err::metadata(file)?.len() > LARGEST_FILE {
-        return Err(malformed(format!("it is larger than {} MiB", LARGEST_FILE >> 20)));
-    }
-    decode(&fs_err::read(file)?).map_err(malformed)
 }
 
 /// Writes a file so that a reader, or a crash, finds either the old content or the new.

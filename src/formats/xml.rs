@@ -78,7 +78,7 @@ pub(super) fn parse(text: &str) -> Result<Element, Problem> {
     }
 }
 
-fn element(start: &BytesStart, offset: usize) -> Result<Element, quick_xml::Error> {
+pub(super) fn element(start: &BytesStart, offset: usize) -> Result<Element, quick_xml::Error> {
     let mut attributes = Vec::new();
     for attribute in start.attributes() {
         let attribute = attribute?;

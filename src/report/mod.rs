@@ -1,14 +1,16 @@
-//! The reports, each made from a store alone.
+//! The reports: a campaign's, made from its store alone, and the usage model's.
 
 mod html;
 mod junit;
 mod markdown;
 mod state_map;
 mod summary;
+mod usage;
 
 use std::path::Path;
 
 pub use summary::{Summary, SummaryFinding};
+pub use usage::{Extent, ModelReport, Next, chance};
 
 use crate::finding::{Finding, Severity, Status};
 use crate::formats::write_whole;

@@ -13,7 +13,9 @@ use std::path::PathBuf;
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("cannot use the results folder: {0}")]
-    Io(#[from] std::io::Error),
+    Io(std::io::Error),
+    #[error("the disk is full; make room, and `--resume` goes on from what was stored")]
+    DiskFull,
     #[error("another Gallivant is using {}; wait for it, or give another --out", .0.display())]
     InUse(PathBuf),
     #[error("{} holds no campaign", .0.display())]
@@ -21,7 +23,21 @@ pub enum Error {
     #[error("the store has format {0}, from a newer Gallivant; upgrade to open it")]
     Newer(u32),
     #[error("cannot use the store: {0}")]
-    Database(#[from] rusqlite::Error),
+    Database(rusqlite::Error),
     #[error("the store is damaged: {0}")]
     Damaged(#[from] serde_json::Error),
+}
+
+// Chance decides whether a file or the database is the first to find no room.
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        if error.kind() == std::io::ErrorKind::StorageFull { Self::DiskFull } else { Self::Io(error) }
+    }
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        let is_full = error.sqlite_error_code() == Some(rusqlite::ErrorCode::DiskFull);
+        if is_full { Self::DiskFull } else { Self::Database(error) }
+    }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Choice, Chooser, Turn};
 use crate::finding::Fault;
 use crate::model::{State, StateGraph};
-use crate::ui::{Miss, StateId, Step};
+use crate::ui::{Cue, Miss, StateId, Step};
 
 const GLANCE: Duration = Duration::from_millis(40);
 /// How many steps may be supplied to reach one that is wanted.
@@ -25,7 +25,7 @@ pub enum Manner<'a> {
 }
 
 pub struct Follower<'a> {
-    steps: &'a [Step],
+    cues: &'a [Cue],
     manner: Manner<'a>,
     is_goal: &'a dyn Fn(&Fault) -> bool,
     /// The wait before each step, and after the last.
@@ -44,13 +44,13 @@ pub struct Follower<'a> {
 impl<'a> Follower<'a> {
     /// It stops at the first fault that `is_goal`, or `linger` after the last step.
     pub fn new(
-        steps: &'a [Step],
+        cues: &'a [Cue],
         manner: Manner<'a>,
         is_goal: &'a dyn Fn(&Fault) -> bool,
         linger: Duration,
     ) -> Self {
         Self {
-            steps,
+            cues,
             manner,
             is_goal,
             pace: Duration::ZERO,
@@ -68,8 +68,10 @@ impl<'a> Follower<'a> {
         Self { pace, ..self }
     }
 
-    fn supply(&mut self, wanted: &Step, turn: &Turn) -> Option<Step> {
-        let (Manner::Guided(graph), true) = (self.manner, self.detour.len() < LONGEST_DETOUR) else {
+    fn supply(&mut self, wanted: &Cue, turn: &Turn) -> Option<Step> {
+        let (Manner::Guided(graph), Cue::Step(wanted), true) =
+            (self.manner, wanted, self.detour.len() < LONGEST_DETOUR)
+        else {
             return None;
         };
         let (event, here) = (graph.event_id(&wanted.event)?, turn.scene.state);
@@ -105,23 +107,23 @@ impl Chooser for Follower<'_> {
 
     fn choose(&mut self, turn: &Turn) -> Choice {
         let waited = turn.moment.at.saturating_sub(self.since.unwrap_or_default());
-        while let Some(step) = self.steps.get(self.next).filter(|_| !self.has_arrived) {
+        while let Some(cue) = self.cues.get(self.next).filter(|_| !self.has_arrived) {
             if waited < self.pace {
                 return Choice::Wait(self.pace - waited);
             }
             let verdict =
-                if self.attempts < MOST_ATTEMPTS { turn.scene.admits(step) } else { Err(Miss::Unusable) };
+                if self.attempts < MOST_ATTEMPTS { cue.step_on(turn.scene) } else { Err(Miss::Unusable) };
             self.is_on_detour = verdict.is_err();
             match (verdict, self.manner) {
-                (Ok(()), _) => {
+                (Ok(step), _) => {
                     self.attempts += 1;
-                    return Choice::Act(Box::new(step.clone()));
+                    return Choice::Act(Box::new(step));
                 }
                 (Err(_), Manner::Strict(patience)) if waited < self.pace + patience => {
                     return Choice::Wait(GLANCE);
                 }
                 (Err(miss), Manner::Strict(_)) => return Choice::Infeasible(self.next, miss),
-                (Err(_), _) => match self.supply(step, turn) {
+                (Err(_), _) => match self.supply(cue, turn) {
                     Some(supplied) => return Choice::Act(Box::new(supplied)),
                     None => self.advance(),
                 },

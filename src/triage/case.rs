@@ -125,7 +125,8 @@ impl Case {
         let counts = !showing.was_hurried;
         let finding = &mut self.finding;
         self.is_freeze = showing.is_freeze;
-        if showing.came_unprompted {
+        // The same cause at another event means that time sets it off, and not the event.
+        if showing.came_unprompted || showing.fault.as_ref().is_some_and(|fault| fault.id != finding.id()) {
             self.is_late = Some(true);
         }
         if self.is_late == Some(true) {
@@ -254,17 +255,19 @@ impl Work<'_, '_> {
         })
     }
 
-    /// Finds out whether the last step has anything to do with the fault.
+    /// Finds out whether the last step has anything to do with the fault. A late one may strike during
+    /// any step, so only its absence without that step proves that it is not late.
     fn probe_lateness(&mut self) -> Result<(), Break> {
-        let steps = self.case.finding.steps.clone();
-        if let (None, Some((_, earlier))) = (self.case.is_late, steps.split_last()) {
-            let cause = self.case.finding.fault.cause;
-            let showing = self.replay(earlier, Manner::Lenient, &|fault| fault.cause == cause, PROBE)?;
-            self.case.is_late = Some(showing.as_ref().is_some_and(|showing| showing.came_unprompted));
-            showing
-                .filter(|showing| showing.came_unprompted)
-                .into_iter()
-                .for_each(|showing| self.case.adopt(*showing));
+        while self.case.is_late.is_none() {
+            let Finding { steps, fault: Fault { cause, .. }, .. } = self.case.finding.clone();
+            let Some((_, earlier)) = steps.split_last() else { break };
+            match self.replay(earlier, Manner::Lenient, &|fault| fault.cause == cause, PROBE)? {
+                Some(showing) => self.case.adopt(*showing),
+                None => self.case.is_late = Some(false),
+            }
+            if self.case.finding.steps.len() < self.case.keys.len() {
+                self.case.keys = self.case.finding.steps.clone();
+            }
         }
         Ok(())
     }
@@ -288,19 +291,13 @@ impl Work<'_, '_> {
 
     /// Replays the saved sequence as a user would, and counts the result.
     fn check(&mut self) -> Result<(), Break> {
-        let Finding { steps, fault: Fault { id, cause, .. }, delay, .. } = self.case.finding.clone();
+        let Finding { steps, fault: Fault { cause, .. }, delay, .. } = self.case.finding.clone();
         let was_freeze = std::mem::take(&mut self.case.is_freeze);
         let showing =
             self.replay(&steps, Manner::Strict(PATIENCE), &|fault| fault.cause == cause, delay.max(PATIENCE));
         self.case.is_freeze = was_freeze;
         match showing? {
-            Some(showing) => {
-                // The same cause at another event means that time sets it off, and not the event.
-                if showing.fault.as_ref().is_some_and(|fault| fault.id != id) {
-                    self.case.is_late = Some(true);
-                }
-                self.case.adopt(*showing);
-            }
+            Some(showing) => self.case.adopt(*showing),
             None => self.case.finding.replays.tried += 1,
         }
         Ok(())

@@ -10,7 +10,7 @@ use crate::model::StateGraph;
 use crate::protocol::{Progress, Protocol};
 use crate::store::PICTURED_STEPS;
 use crate::strategy::{Follower, Manner, Turn};
-use crate::ui::{Rect, StateId, Step};
+use crate::ui::{Cue, Rect, StateId, Step};
 
 /// Starting takes longer than a short candidate, so two instances are kept coming.
 const SPARES: usize = 2;
@@ -71,7 +71,8 @@ impl Replayer<'_> {
             opened => opened?,
         };
         attempt.freeze_timeout.into_iter().for_each(|timeout| stage.instance().set_freeze_timeout(timeout));
-        let mut follower = Follower::new(attempt.steps, attempt.manner, attempt.is_goal, attempt.linger);
+        let cues: Vec<Cue> = attempt.steps.iter().cloned().map(Cue::Step).collect();
+        let mut follower = Follower::new(&cues, attempt.manner, attempt.is_goal, attempt.linger);
         let mut watch = Watch {
             attempt,
             deadline: self.deadline,

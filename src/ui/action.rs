@@ -65,6 +65,7 @@ impl Action {
                     None => TextClass::draw(rng).sample(rng),
                 });
             }
+            Verb::Visit => step.text = self.texts.choose(rng).cloned(),
             Verb::Drag => {
                 step.drop = Some(match self.drop_on.choose(rng) {
                     Some(&target) => scene.drop_target(target, None),

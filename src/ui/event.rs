@@ -40,11 +40,16 @@ pub enum Verb {
     Close,
     /// Brings a window to the front.
     Raise,
+    /// Goes to an address, which is the step's text.
+    Visit,
+    Back,
+    Forward,
+    Reload,
 }
 
 impl Verb {
     /// Every verb that takes no key.
-    pub const PLAIN: [(Self, &'static str); 12] = [
+    pub const PLAIN: [(Self, &'static str); 16] = [
         (Self::Click, "click"),
         (Self::DoubleClick, "double-click"),
         (Self::RightClick, "right-click"),
@@ -57,6 +62,10 @@ impl Verb {
         (Self::Expand, "expand"),
         (Self::Close, "close"),
         (Self::Raise, "raise"),
+        (Self::Visit, "visit"),
+        (Self::Back, "back"),
+        (Self::Forward, "forward"),
+        (Self::Reload, "reload"),
     ];
 }
 
@@ -102,6 +111,23 @@ impl fmt::Display for Event {
         match &*self.widget {
             "" => write!(f, "{}/{}", self.window, self.verb),
             widget => write!(f, "{}/{widget}/{}", self.window, self.verb),
+        }
+    }
+}
+
+impl FromStr for Event {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let (place, verb) = name.rsplit_once('/').ok_or("an event is written `window/widget/verb`")?;
+        let (window, widget) = place.split_once('/').unwrap_or((place, ""));
+        // Analytics name events like `nav/search/click` too, but give no widget a role.
+        let own = widget.rsplit('/').next().and_then(|last| last.split([':', '#']).next());
+        match own
+            .filter(|role| !role.is_empty() && *role != "textarea" && role.parse::<super::Role>().is_err())
+        {
+            Some(role) => Err(format!("unknown role `{role}`")),
+            None => Ok(Self { window: window.into(), widget: widget.into(), verb: verb.parse()? }),
         }
     }
 }

@@ -33,6 +33,16 @@ pub enum Input {
     Settle,
     Close(WidgetId),
     Raise(WidgetId),
+    Navigate(Navigation),
+}
+
+/// What a browser's own buttons and address bar do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Navigation {
+    To(String),
+    Back,
+    Forward,
+    Reload,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,6 +96,10 @@ impl Gesture {
             }
             Verb::Close => vec![Input::Close(target)],
             Verb::Raise => vec![Input::Raise(target)],
+            Verb::Visit => vec![Input::Navigate(Navigation::To(text.to_owned()))],
+            Verb::Back => vec![Input::Navigate(Navigation::Back)],
+            Verb::Forward => vec![Input::Navigate(Navigation::Forward)],
+            Verb::Reload => vec![Input::Navigate(Navigation::Reload)],
         };
         Ok(Self { target, inputs })
     }

@@ -1,6 +1,7 @@
 //! Screens, widgets, selectors, events and steps: plain data, with no I/O.
 
 mod action;
+mod cue;
 mod event;
 mod geometry;
 mod gesture;
@@ -19,9 +20,10 @@ mod text;
 mod typed;
 
 pub use action::{Action, Plan};
+pub use cue::{Binding, Cue, ForeignEvent};
 pub use event::{Event, Verb};
 pub use geometry::{Point, Rect};
-pub use gesture::{Button, Gesture, Input};
+pub use gesture::{Button, Gesture, Input, Navigation};
 pub use keys::{Chord, ChordError, Modifier};
 pub use observation::{Health, Moment, Observation};
 pub use role::Role;

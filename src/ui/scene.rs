@@ -33,6 +33,10 @@ pub enum Miss {
     OtherTwins { then: usize, now: usize },
     #[error("it is disabled, covered or out of view")]
     Unusable,
+    #[error("nothing usable matches {0}")]
+    NoMatch(String),
+    #[error("the event is another tool's, and has no selector")]
+    Unbound,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -55,6 +55,9 @@ pub struct Widget {
     /// The name that the developer gave it, where the toolkit tells.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub id: String,
+    /// Those of the page's own selectors that were asked about, and that match it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dom: Vec<String>,
     pub traits: Traits,
     pub bounds: Rect,
     /// The part of `bounds` that is in view; empty if the widget is scrolled away.

@@ -25,6 +25,14 @@ pub struct Step {
     pub trial: Option<Trial>,
 }
 
+impl Step {
+    /// With all else left open.
+    pub fn of(event: Event) -> Self {
+        let label = if event.widget.is_empty() { event.window.to_string() } else { event.widget.to_string() };
+        Self { event, label, pick: None, text: None, at: None, drop: None, trial: None }
+    }
+}
+
 /// Marks one of the steps that try a property. It is judged only if all are taken, in a row.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Trial {
@@ -86,6 +94,10 @@ impl fmt::Display for Step {
             }
             (Verb::Drag, ..) => write!(f, "Drag within {label}"),
             (Verb::Key(chord), ..) => write!(f, "Press {chord} in {label}"),
+            (Verb::Visit, Some(address), _) => write!(f, "Go to {}", shorten(&address.value, 100)),
+            (Verb::Back, ..) => write!(f, "Go back"),
+            (Verb::Forward, ..) => write!(f, "Go forward"),
+            (Verb::Reload, ..) => write!(f, "Reload the page"),
             (Verb::Hover, ..) => write!(f, "Point at {label}"),
             (Verb::ScrollUp, ..) => write!(f, "Scroll up in {label}"),
             (Verb::ScrollDown, ..) => write!(f, "Scroll down in {label}"),

@@ -71,7 +71,7 @@ impl Replay {
         with_room_for_scripts(|| {
             let files = sequence_files(&self.path)?;
             let sequences = files.iter().map(|file| Sequence::read(file)).collect::<Result<Vec<_>, _>>()?;
-            if sequences.iter().all(|sequence| sequence.steps.is_empty() && sequence.expected.is_none()) {
+            if sequences.iter().all(|sequence| sequence.cues.is_empty() && sequence.expected.is_none()) {
                 return Err(Error::NoSequences(self.path.clone()));
             }
             let protocol = Host::default().load(self.protocol.as_deref())?;
@@ -104,7 +104,7 @@ impl Replay {
         }
         let mut stage = launcher.open(protocol, spare)?;
         let linger = sequence.expected.as_ref().map_or(LINGER, |expected| LINGER.max(2 * expected.delay));
-        let mut follower = Follower::new(&sequence.steps, Manner::Strict(self.patience), &|_| false, linger)
+        let mut follower = Follower::new(&sequence.cues, Manner::Strict(self.patience), &|_| false, linger)
             .at_pace(self.pace);
         let mut watch = Watch { sequence, observer, taken: 0, announced: 0, shown: None, others: Vec::new() };
         let ending = play(&mut stage, &mut follower, &mut watch)?;
@@ -117,14 +117,14 @@ impl Replay {
             Verdict::Undecided(format!(
                 "step {} ({}) cannot be taken: {why}",
                 index + 1,
-                sequence.steps[index]
+                sequence.cues[index]
             ))
         };
         let verdict = match (broken_oracles(protocol), watch.shown, ending) {
             (Some(broken), ..) => Verdict::Undecided(broken),
             (_, Some(fault), _) => Verdict::Shown(fault),
             (_, _, Ending::Infeasible(index, miss)) => halt(index, miss.to_string()),
-            _ if watch.taken < sequence.steps.len() => halt(watch.taken, format!("the application {health}")),
+            _ if watch.taken < sequence.cues.len() => halt(watch.taken, format!("the application {health}")),
             _ if health == Health::Unreadable => Verdict::Undecided(format!("the application {health}")),
             _ if !was_judged => {
                 Verdict::Undecided("the property no longer applies here, or has other steps".to_owned())
@@ -172,7 +172,7 @@ impl Witness for Watch<'_> {
     fn saw(&mut self, turn: &Turn, _: &mut Stage) -> Result<bool, campaign::Error> {
         self.taken += usize::from(turn.moment.step.is_some());
         let (is_at_end, is_fatal) =
-            (self.taken == self.sequence.steps.len(), turn.moment.seen.health != Health::Running);
+            (self.taken == self.sequence.cues.len(), turn.moment.seen.health != Health::Running);
         for fault in turn.faults {
             // In another build the same fault may have another id. A crash or freeze is never a pass.
             let is_new = self.others.iter().all(|other| other.id != fault.id);

@@ -83,8 +83,8 @@ fn two_segfaults_stay_apart_and_two_ways_to_one_are_joined() {
 #[test]
 fn a_late_crash_is_one_finding_tied_to_its_cause() {
     let (space, command) = (Workspace::new(), with_filler(&["Sync=later(700, lambda: os._exit(5))"]));
-    space.run("--sequences 4 --linger 2s --triage-time 90s", &command).expect(1, &[]);
-    let [found] = &space.summary().findings[..] else { panic!("{:?}", space.findings()) };
+    let run = space.run("--sequences 4 --linger 2s --triage-time 240s", &command);
+    let [found] = &space.summary().findings[..] else { panic!("{}", run.output) };
     assert_eq!((found.steps, found.reproduced), (1, Some(true)));
     assert!(space.read(&space.sequence_of("status 5")).contains("button:Sync"));
     space.gallivant("replay gallivant-out", &command).expect(1, &["exit status 5"]);

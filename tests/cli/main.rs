@@ -11,3 +11,4 @@ mod report;
 mod sandbox;
 mod support;
 mod toolkits;
+mod usage;

@@ -41,15 +41,9 @@ fn the_page_works_offline_and_shows_hostile_text_as_text() {
     assert!(written == space.read("gallivant-out/report.html"));
 
     space.write("alone/report.html", &(written + VISITOR));
-    let mut chromium = space.program("chromium");
-    chromium.args("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync".split(' '));
-    chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox")).args([
-        "--user-data-dir=profile",
-        "--dump-dom",
-        "alone/report.html",
-    ]);
     let seen = r#"<title>{"owned":false,"copied":true,"states":2,"chosen":1,"zoomed":true,"embedded":true,"steps":2}</title>"#;
-    finish(&mut chromium).expect(0, &[seen, "KeyError: &lt;/script&gt;"]);
+    let page = space.rendered("alone/report.html");
+    assert!(page.contains(seen) && page.contains("KeyError: &lt;/script&gt;"), "{page}");
 
     let read_junit = "import xml.etree.ElementTree as x; print(x.parse('gallivant-out/junit.xml').find('.//failure').get('message'))";
     finish(space.program("/usr/bin/python3").args(["-c", read_junit])).expect(0, &["KeyError: </script>"]);

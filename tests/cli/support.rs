@@ -90,6 +90,14 @@ impl Workspace {
         finish(&mut self.command(words, application))
     }
 
+    /// What a command that must succeed prints on standard output.
+    #[track_caller]
+    pub fn stdout(&self, words: &str, more: &[&str]) -> String {
+        let output = self.command(words, &[]).args(more).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
     /// A seeded campaign, with no wait at its end and no triage unless `flags` ask for them.
     pub fn run_command(&self, flags: &str, application: &[String]) -> Command {
         let usual = [("--seed", "1"), ("--linger", "0s"), ("--triage-time", "0s")];
@@ -135,6 +143,19 @@ impl Workspace {
         let found =
             self.summary().findings.into_iter().find(|found| found.message.contains(message)).unwrap();
         format!("gallivant-out/findings/{}/sequence.xml", found.id)
+    }
+
+    /// A page of this folder, after its scripts have run.
+    pub fn rendered(&self, page: &str) -> String {
+        let mut chromium = self.program("chromium");
+        chromium.args("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync".split(' '));
+        chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+        chromium.args([
+            "--user-data-dir=profile",
+            "--dump-dom",
+            &format!("file://{}", self.path(page).display()),
+        ]);
+        finish(&mut chromium).expect(0, &[]).output.clone()
     }
 
     pub fn build(&self, compiler: &str, arguments: &[&str]) {

@@ -1,13 +1,4 @@
-"use strict";
-const byId = (id) => document.getElementById(id);
 const states = JSON.parse(byId("state-data").textContent);
-
-// Children are appended as nodes or text, never parsed.
-function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
 
 for (const button of document.querySelectorAll("[data-copy]")) {
   const label = button.textContent;

@@ -49,6 +49,8 @@ enum Test {
     Role(Role),
     Attribute(Attribute, Pattern),
     Fact(Fact),
+    /// A selector for the page's own elements, which only a browser can apply.
+    Dom(String),
     NthChild(usize),
     LastChild,
     Empty,
@@ -112,6 +114,17 @@ impl Selector {
         self.has_matched.load(Ordering::Relaxed)
     }
 
+    /// The arguments of its `:dom` classes, which the driver must be asked to try.
+    pub fn probes(&self) -> Vec<String> {
+        let tests = self.alternatives.iter().flatten().flat_map(|compound| &compound.tests);
+        let of_test = |test: &Test| match test {
+            Test::Dom(probe) => vec![probe.clone()],
+            Test::Is(inner) | Test::Not(inner) | Test::Has(inner) => inner.probes(),
+            _ => Vec::new(),
+        };
+        tests.flat_map(of_test).collect()
+    }
+
     fn marks(&self, screen: &Screen) -> Marks {
         self.union(screen, |chain| {
             let mut marks = narrowed(vec![true; screen.widgets.len()], &chain[0].tests, screen);
@@ -146,7 +159,7 @@ fn is_local(chain: &[Compound]) -> bool {
         && chain[0]
             .tests
             .iter()
-            .all(|test| matches!(test, Test::Role(_) | Test::Attribute(..) | Test::Fact(_)))
+            .all(|test| matches!(test, Test::Role(_) | Test::Attribute(..) | Test::Fact(_) | Test::Dom(_)))
 }
 
 fn narrowed(mut marks: Marks, tests: &[Test], screen: &Screen) -> Marks {
@@ -217,6 +230,7 @@ impl Test {
             Self::Fact(Fact::Usable) => widget.is_usable(),
             Self::Fact(Fact::Control) => widget.role.is_control(),
             Self::Fact(Fact::Root) => widget.parent.is_none(),
+            Self::Dom(probe) => widget.dom.contains(probe),
             _ => false,
         }
     }
@@ -226,7 +240,7 @@ impl Test {
         let negated = |marks: Marks| marks.into_iter().map(|mark| !mark).collect();
         let everything = || vec![true; screen.widgets.len()];
         Some(match self {
-            Self::Role(_) | Self::Attribute(..) | Self::Fact(_) => return None,
+            Self::Role(_) | Self::Attribute(..) | Self::Fact(_) | Self::Dom(_) => return None,
             Self::Is(selector) => selector.marks(screen),
             Self::Not(selector) => negated(selector.marks(screen)),
             Self::Has(selector) => selector.anchors(screen),

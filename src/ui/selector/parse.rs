@@ -29,7 +29,7 @@ const FACTS: [(&str, Fact); 18] = [
     ("control", Fact::Control),
     ("root", Fact::Root),
 ];
-const STRUCTURAL: [&str; 7] = ["first-child", "last-child", "nth-child", "empty", "is", "not", "has"];
+const STRUCTURAL: [&str; 8] = ["first-child", "last-child", "nth-child", "empty", "is", "not", "has", "dom"];
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("bad selector, at character {column}: {problem}")]
@@ -156,6 +156,15 @@ impl<'a> Parser<'a> {
                 let place = self.word().parse().or_else(|_| self.fail("expected a number".to_owned()))?;
                 self.expect(")")?;
                 Test::NthChild(place)
+            }
+            "dom" => {
+                self.expect("(")?;
+                let Some(quote @ ('"' | '\'')) = self.rest.chars().next() else {
+                    return self.fail("expected the page's own selector, in quotes".to_owned());
+                };
+                let probe = self.quoted(quote)?;
+                self.expect(")")?;
+                Test::Dom(probe)
             }
             "is" => Test::Is(self.nested(false)?),
             "not" => Test::Not(self.nested(false)?),

@@ -6,6 +6,11 @@ use crate::ui::{Screen, WidgetId};
 const LONGEST_NAME: usize = 50;
 
 impl Selector {
+    /// Any text as a string within a selector.
+    pub fn quote(text: &str) -> String {
+        format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
+    }
+
     /// A short selector that matches this widget and no other, as far as the tree allows.
     pub fn suggest(screen: &Screen, id: WidgetId) -> String {
         let is_unique = |source: &String| {
@@ -37,7 +42,7 @@ fn describe(screen: &Screen, id: WidgetId) -> String {
         }
         ("", id) => format!("{}#{id}", widget.role),
         (name, _) => {
-            format!(r#"{}[name{operator}"{}"]"#, widget.role, name.replace('\\', r"\\").replace('"', "\\\""))
+            format!("{}[name{operator}{}]", widget.role, Selector::quote(name))
         }
     }
 }

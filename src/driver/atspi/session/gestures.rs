@@ -4,7 +4,7 @@ use super::Session;
 use crate::driver::Performed;
 use crate::driver::atspi::connection::{Lost, Toolkit};
 use crate::driver::atspi::habits::Deed;
-use crate::ui::{Gesture, Input};
+use crate::ui::{Gesture, Input, Navigation};
 
 impl Session {
     pub(super) fn send(&mut self, gesture: &Gesture) -> Result<Performed, Lost> {
@@ -42,6 +42,15 @@ impl Session {
             Input::Settle => self.settler.settle(&mut self.connection)?,
             Input::Close(window) => display.close(self.sources[window].window)?,
             Input::Raise(window) => display.raise(self.sources[window].window)?,
+            Input::Navigate(ref navigation) => {
+                let usual_key = match navigation {
+                    Navigation::To(_) => return Ok(()),
+                    Navigation::Back => "alt+left",
+                    Navigation::Forward => "alt+right",
+                    Navigation::Reload => "f5",
+                };
+                display.press(&usual_key.parse().expect("a known key"))?;
+            }
         }
         Ok(())
     }

@@ -341,6 +341,7 @@ impl<'a> Composer<'a> {
             (_, name) => (name, &*node.text),
         };
         Widget {
+            dom: Vec::new(),
             role,
             name: if name.is_empty() && role == Role::Label { text } else { name }.to_owned(),
             text: text.to_owned(),
