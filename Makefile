@@ -2,7 +2,7 @@
 
 RUNTIME = xvfb dbus fonts-dejavu-core adwaita-icon-theme librsvg2-common
 DEMO = $(RUNTIME) build-essential ca-certificates curl python3-gi gir1.2-gtk-3.0
-TEST = $(DEMO) gir1.2-gtk-4.0 python3-pyqt5 default-jdk libatk-wrapper-java libatk-wrapper-java-jni nodejs xdotool chromium
+TEST = $(DEMO) gir1.2-gtk-4.0 python3-pyqt5 default-jdk libatk-wrapper-java libatk-wrapper-java-jni nodejs xdotool chromium openssl
 APPS = $(TEST) mousepad homebank featherpad gnome-calculator jedit libreoffice-writer libreoffice-gtk3
 PEERS = python3-pyatspi openbox at-spi2-core bubblewrap time
 

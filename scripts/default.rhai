@@ -5,3 +5,5 @@ import "canned/crash";
 import "canned/freeze";
 import "canned/exception";
 import "canned/error-dialog";
+import "canned/http";
+import "canned/page-values";

@@ -1,6 +1,31 @@
 //! The actions hook `default`: what a person could do with each kind of widget.
 
-actions("default", |screen, actions| {
+actions("default", |screen, actions| if screen.url == "" { on_desktop(screen, actions) } else { on_page(screen, actions) });
+
+// A page tells what it listens for, so nothing else is tried.
+fn on_page(screen, actions) {
+    actions
+        .add("click", ":control:not(:passive, :external, textbox, spinbutton, slider), :is(columnheader, rowheader, img, heading):not(:passive)")
+        .add("click", "textbox, spinbutton", 0.15)
+        .add("type", ":editable", 1.2)
+        .add("key:enter", ":editable:focus:not(:multiline, form:has(:external) *)", 0.7)
+        .add_form(":submit:not(:external), dialog:has(:editable) button:not(form *, [name=/cancel|close|×/i])", 2)
+        .add("slide", "slider")
+        .add("hover", ":hoverable", 0.6)
+        .add("double-click", ":double-clickable", 0.8)
+        .add("right-click", ":right-clickable", 0.8)
+        .add("drag", "canvas", 0.5)
+        .add_drag(":draggable", ":droppable, :draggable", 0.8)
+        .add("key:escape", ":front:not(:page), :page:front:has(:blocked)", 0.5)
+        .add("scroll-down", ":page", 0.15)
+        .add("back", ":page", 0.5)
+        .add("forward", ":page", 0.05)
+        .add("reload", ":page", 0.08)
+        .add("visit", ":page", 0.08);
+    if has_saved_session() { actions.without(`[name=/\b(log|sign) ?(out|off)\b|abmelden|déconnexion|cerrar sesión/i]`); }
+}
+
+fn on_desktop(screen, actions) {
     actions
         .add("click", "button, checkbox, radio, switch, link, tab, combobox, option")
         .add("click", "menuitem, menuitemcheckbox, menuitemradio")
@@ -33,4 +58,4 @@ actions("default", |screen, actions| {
             actions.add(`key:${keys}`, ":focus:is(:editable, canvas, document)", 0.06);
         }
     }
-});
+}

@@ -1,12 +1,19 @@
-//! `exception` (high): an uncaught exception of Python, Java, Rust, C++, .NET or Node on standard error.
+//! `exception` (high): an uncaught exception of Python, Java, Rust, C++, .NET or Node on standard error,
+//! or an uncaught exception or rejection in a page.
 //! One that ends the application is reported once, as its `crash`.
 
 import "canned/stacks" as stacks;
 
 oracle("exception", |screen| {
-    if screen.stderr == "" { return; }
+    let in_page = screen.incidents("exception");
+    if screen.stderr == "" && in_page.is_empty() { return; }
     let thrown = stacks::uncaught(screen, screen.stderr);
     if screen.crash != () && is_on("crash") { thrown.pop(); }
+    for incident in in_page {
+        // These come of leaving a page in the middle of a request, or of what a browser with no user refuses.
+        if incident.message.matches(#"Failed to fetch|Network ?Error|AbortError|NotAllowedError|ResizeObserver loop"#) { continue; }
+        thrown.push(stacks::in_page(screen, incident));
+    }
     thrown.map(|one| fault(one.message, "high").detail(one.detail).identified_by(one.identity))
 });
 
@@ -47,3 +54,9 @@ must_pass("exception", #{ stderr: #"
     Error: no printer
         at list (/app/print.js:7:1)"# });
 must_pass("exception", #{ signal: "SIGABRT", stderr: "terminate called after throwing an instance of 'int'" });
+must_flag("exception", #{ incidents: [#{ kind: "exception", message: "TypeError: cart is null" }] });
+must_pass("exception", #{ incidents: [#{ kind: "exception", message: "TypeError: Failed to fetch" }] });
+must_pass("exception", #{ stderr: #"
+    Traceback (most recent call last):
+      File "/usr/lib/python3.11/socketserver.py", line 834, in write
+    BrokenPipeError: [Errno 32] Broken pipe"# });

@@ -7,6 +7,22 @@ fn uncaught(screen, output) {
         + cpp(screen, output) + dotnet(screen, output) + node(screen, output)
 }
 
+/// The same for one of a page's `incidents`.
+fn in_page(screen, incident) {
+    let frames = incident.stack.captures(#"at (?:async |new )?(?:(\S+) .*?\()?(\S*?):(\d+):(\d+)"#).map(|frame| {
+        // A function with no name has only its place, and within a page the line shifts with the data.
+        if frame[1] != "" && !frame[1].contains("<anonymous>") { frame[1] }
+        else if frame[2].matches(#"\.m?js\b"#) { `${frame[3]}:${frame[4]}` }
+        else { frame[4] }
+    });
+    exception(screen, incident.message, `${incident.message}\n${incident.stack}`, frames.extract(0, 1), true)
+}
+
+/// A regular expression for a value that a script has failed to compute. Prose may speak of such values.
+fn failed_value() {
+    #"\[object Object\]|^.{0,60}\bNaN(?:\b|px).{0,30}$|(?:^|[:=,$€£]\s*|\bundefined )undefined\b(?:\s*$|\s*[%$€£!]|\s+\w+$)"#
+}
+
 /// What tells one crash from another: the innermost functions of the program's own. Empty if unknown.
 fn crash_identity(screen) {
     let dump = screen.stderr.capture(#"(?m)^Current thread .*\n((?:  .*\n)+)"#);
@@ -61,6 +77,8 @@ private fn python(screen, output) {
     for trace in output.captures(pattern) {
         let was_logged = trace[1].matches(#"\b(?:DEBUG|INFO|WARNING|ERROR)\b"#) && !trace[1].matches(#"(?i)uncaught|unhandled|never retrieved"#);
         if was_logged || trace[3].matches(#"^(?:KeyboardInterrupt|SystemExit)"#) { continue; }
+        // A server says this when a browser leaves before the answer has come.
+        if trace[3].matches(#"^(?:BrokenPipe|Connection(?:Reset|Aborted))Error|ClientDisconnect"#) && trace[0].matches(#"socketserver|wsgi|asgi|uvicorn|http"#) { continue; }
         let frames = trace[2].captures(#"File "([^"]*)", line \d+, in (\S+)\n(?:    (.*))?"#);
         frames.reverse();
         let own = frames.filter(|frame| !is_python_library(frame[1]));

@@ -1,12 +1,12 @@
 //! Explores sequence after sequence, until something says stop.
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::recorder::Record;
+use super::recorder::{Gallery, Record};
 use super::{Error, Launcher, Ledger, News, Observer, Setup, Stage, Witness, play, rejudge};
 use crate::driver::{self, Cancel};
 use crate::finding::Status;
@@ -14,7 +14,7 @@ use crate::model::StateGraph;
 use crate::protocol::{Diagnostics, Progress, Protocol, Referee, Watcher};
 use crate::store::SequenceHead;
 use crate::strategy::{Chooser, Explorer, Onlooker, Strategy, StrategyName, Turn};
-use crate::ui::{Moment, Observation, StateId};
+use crate::ui::{Moment, Observation};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(120);
 /// A campaign gives up after this many starts in a row that came to nothing.
@@ -91,7 +91,7 @@ pub struct Exploration<'a> {
     watcher: Option<Watcher>,
     reported: BTreeSet<String>,
     graph: &'a RefCell<StateGraph>,
-    pictured: HashSet<StateId>,
+    gallery: Gallery,
     progress: Progress,
     earlier_sequences: u64,
     began: Instant,
@@ -120,7 +120,7 @@ impl<'a> Exploration<'a> {
         Ok(Self {
             launcher: Launcher::new(setup, cancel),
             watcher: Watcher::of(&protocol),
-            pictured: graph.borrow().states().keys().copied().collect(),
+            gallery: Gallery::of(graph.borrow().states().keys().copied()),
             earlier_sequences: ledger.store.totals()?.sequences,
             cancel: cancel.clone(),
             fallback: None,
@@ -174,12 +174,8 @@ impl<'a> Exploration<'a> {
 
     /// What has worked before may have failed by chance.
     fn may_try_again(&self, error: &Error) -> bool {
-        use driver::Error::{EndedAtStart, NotReady};
-        self.progress.actions > 0
-            && matches!(
-                error,
-                Error::Driver(EndedAtStart { .. } | NotReady { .. }) | Error::Protocol(_) | Error::NoActions
-            )
+        let may_pass = matches!(error, Error::Driver(error) if error.may_pass());
+        self.progress.actions > 0 && (may_pass || matches!(error, Error::Protocol(_) | Error::NoActions))
     }
 
     fn should_stop(&mut self) -> Result<bool, Error> {
@@ -205,13 +201,11 @@ impl<'a> Exploration<'a> {
         let is_last = self.settings.limits.sequences == Some(self.progress.sequences + 1);
         let opened = self.launcher.open(&self.protocol, usize::from(!is_last));
         let mut stage = opened.or_else(|error| self.judge_false_start(&error, id, seed).and(Err(error)))?;
-        let mut record = Record::new(
-            id,
-            SequenceHead { seed, protocol: self.protocol.version(), typed: stage.typed.clone() },
-        );
+        let mut record =
+            Record::new(id, SequenceHead { seed, protocol: self.protocol.version(), typed: stage.typed() });
         let length =
             self.settings.length.or(self.protocol.app().and_then(|app| app.length)).unwrap_or(DEFAULT_LENGTH);
-        let mut explorer = Explorer::new(self.graph, strategy, seed, length);
+        let mut explorer = Explorer::new(self.graph, strategy, seed, length).after(stage.opening.clone());
         let played = self.play(&mut stage, &mut explorer, &mut record);
         self.progress.sequences += 1;
         played?;
@@ -353,9 +347,9 @@ struct Recording<'a, 'b> {
 
 impl Witness for Recording<'_, '_> {
     fn saw(&mut self, turn: &Turn, stage: &mut Stage) -> Result<bool, Error> {
-        let Exploration { ledger, pictured, progress, .. } = self.exploration;
+        let Exploration { ledger, gallery, progress, .. } = self.exploration;
         let is_known = |id| ledger.findings().get(&id).is_some_and(|known| known.status != Status::Withdrawn);
-        self.record.note(turn, stage, pictured, is_known)?;
+        self.record.note(turn, stage, gallery, is_known)?;
         progress.actions += u64::from(turn.moment.step.is_some());
         Ok(!self.exploration.should_stop()?)
     }

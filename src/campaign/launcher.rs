@@ -31,11 +31,8 @@ impl Launcher {
         Self { setup: setup.clone(), cancel: cancel.clone(), ahead: VecDeque::new(), endings: Vec::new() }
     }
 
-    /// Whether two instances can live at once without any effect on each other.
     pub fn can_overlap(&self, protocol: &Protocol) -> bool {
-        let reaches_out = protocol.app().is_some_and(|app| app.network || !app.writable.is_empty());
-        let is_closed = self.setup.isolated && !self.setup.network && self.setup.writable.is_empty();
-        is_closed && !reaches_out && !protocol.works_between_sequences()
+        self.setup.can_overlap(protocol)
     }
 
     /// A fresh instance, past `on_start`. Up to `spare` more are started meanwhile, for the next calls.
@@ -45,7 +42,8 @@ impl Launcher {
         }
         let start = self.ahead.pop_front().map_or_else(|| self.start(protocol), Ok)?;
         let started = start.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        let instance = started.map_err(|error| start.secrets.hide_in_error(error))?;
+        let mut instance = started.map_err(|error| start.secrets.hide_in_error(error))?;
+        instance.add_probes(&[&self.setup.probes[..], &protocol.probes()].concat());
         while self.ahead.len() < spare && self.can_overlap(protocol) {
             // If it cannot be started now, the error comes again when it is needed.
             let Ok(next) = self.start(protocol) else { break };

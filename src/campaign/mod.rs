@@ -23,7 +23,7 @@ pub use stage::Stage;
 use crate::driver::{self, Performed};
 use crate::protocol::{Diagnostic, Diagnostics};
 use crate::strategy::{Choice, Chooser, Turn};
-use crate::ui::{Miss, Rect, Step};
+use crate::ui::{Miss, Step};
 use crate::{sandbox, store};
 
 /// How often to look again while an `eventually` is pending.
@@ -55,7 +55,7 @@ pub fn play(
 
         match if stage.referee.is_waiting() { Choice::Wait(GLANCE) } else { chooser.choose(&turn) } {
             Choice::Act(step) => {
-                witness.about_to(&step, stage.area_of(&step), stage)?;
+                witness.about_to(&step, stage)?;
                 taken = (stage.act(&step)? == Performed::Done).then_some(*step);
             }
             Choice::Wait(time) => stage.wait(time)?,
@@ -77,8 +77,7 @@ pub trait Witness {
     /// Returns whether the sequence may go on.
     fn saw(&mut self, turn: &Turn, stage: &mut Stage) -> Result<bool, Error>;
 
-    /// `area` is where the step's widget is.
-    fn about_to(&mut self, _step: &Step, _area: Rect, _stage: &mut Stage) -> Result<(), Error> {
+    fn about_to(&mut self, _step: &Step, _stage: &mut Stage) -> Result<(), Error> {
         Ok(())
     }
 }
@@ -91,9 +90,7 @@ pub enum Error {
     Store(#[from] store::Error),
     #[error(transparent)]
     Protocol(#[from] Diagnostics),
-    #[error(
-        "no application is named: give a command after `--`, or `app(#{{ command: [...] }})` in the protocol"
-    )]
+    #[error("no application is named: give --url, or a command after `--`, or `app(...)` in the protocol")]
     NoCommand,
     #[error("the secret {0} is not set in the environment")]
     SecretUnset(String),

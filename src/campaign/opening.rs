@@ -71,7 +71,7 @@ impl Hands for Opening {
             let performed = self.attempt(|stage| stage.act_on(&scene, &step))?;
             self.look()?;
             if performed == Performed::Done {
-                self.stage.typed.extend(step.text);
+                self.stage.opening.push(step);
                 return Ok(());
             }
         }

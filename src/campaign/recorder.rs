@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use super::{Error, Stage};
 use crate::driver::Picture;
@@ -10,6 +11,10 @@ use crate::finding::{Fault, Fingerprint};
 use crate::store::{SequenceHead, StoredMoment};
 use crate::strategy::Turn;
 use crate::ui::{Health, StateId, Step, printable};
+
+/// Pictures of states may take this long, and then this share of the time.
+const FREE_PICTURE_TIME: Duration = Duration::from_secs(1);
+const PICTURE_SHARE: f64 = 0.05;
 
 /// A sequence, as far as it has not been stored.
 pub(super) struct Record {
@@ -30,7 +35,7 @@ pub(super) struct Sighting {
     pub fault: Fault,
     /// How many steps came before it.
     pub steps: usize,
-    pub delay: std::time::Duration,
+    pub delay: Duration,
     pub picture: Option<Picture>,
 }
 
@@ -41,6 +46,28 @@ pub(super) struct NewState {
     pub pictures: Option<JoinHandle<(Vec<u8>, Vec<u8>)>>,
 }
 
+/// The states that are known, and the time that their pictures have taken.
+pub(super) struct Gallery {
+    states: HashSet<StateId>,
+    opened: Instant,
+    spent: Duration,
+}
+
+impl Gallery {
+    pub fn of(states: impl Iterator<Item = StateId>) -> Self {
+        Self { states: states.collect(), opened: Instant::now(), spent: Duration::ZERO }
+    }
+
+    /// Where new states keep coming, some go without.
+    fn picture(&mut self, stage: &mut Stage) -> Result<Option<Picture>, Error> {
+        if self.spent > FREE_PICTURE_TIME + self.opened.elapsed().mul_f64(PICTURE_SHARE) {
+            return Ok(None);
+        }
+        let started = Instant::now();
+        stage.picture(None).inspect(|_| self.spent += started.elapsed())
+    }
+}
+
 impl Record {
     pub fn new(id: u64, head: SequenceHead) -> Self {
         let log = format!("sequence {id}, seed {}, protocol {}\n", head.seed, head.protocol);
@@ -48,12 +75,12 @@ impl Record {
         Self { id, head, is_stored: false, steps, moments, sightings, states, log, met, last: None }
     }
 
-    /// `pictured` holds the states that have a picture; `is_known` tells the faults that have.
+    /// `is_known` tells the faults that have a picture.
     pub fn note(
         &mut self,
         turn: &Turn,
         stage: &mut Stage,
-        pictured: &mut HashSet<StateId>,
+        gallery: &mut Gallery,
         is_known: impl Fn(Fingerprint) -> bool,
     ) -> Result<(), Error> {
         let (moment, state) = (turn.moment, turn.scene.state);
@@ -61,7 +88,9 @@ impl Record {
             (&last.moment.seen.screen, &last.moment.seen.health) == (&moment.seen.screen, &moment.seen.health)
         };
         let new_faults: Vec<&Fault> = turn.faults.iter().filter(|fault| self.met.insert(fault.id)).collect();
-        let has_output = !moment.seen.stdout.is_empty() || !moment.seen.stderr.is_empty();
+        let has_output = !moment.seen.stdout.is_empty()
+            || !moment.seen.stderr.is_empty()
+            || !moment.seen.incidents.is_empty();
         if moment.step.is_none()
             && !has_output
             && new_faults.is_empty()
@@ -74,8 +103,7 @@ impl Record {
         self.steps.extend(moment.step.clone());
         self.write_log(turn, &new_faults);
         for fault in new_faults {
-            let marked = fault.widget.map(|id| turn.scene.screen[id].visible).unwrap_or_default();
-            let picture = if is_known(fault.id) { None } else { stage.picture(marked)? };
+            let picture = if is_known(fault.id) { None } else { stage.picture(fault.widget)? };
             self.sightings.push(Sighting {
                 fault: fault.clone(),
                 steps: self.steps.len(),
@@ -83,10 +111,10 @@ impl Record {
                 picture,
             });
         }
-        if moment.seen.health == Health::Running && pictured.insert(state) {
+        if moment.seen.health == Health::Running && gallery.states.insert(state) {
             let encode =
                 |picture: Picture| std::thread::spawn(move || (picture.to_png(), picture.to_thumbnail()));
-            let pictures = stage.picture(Default::default())?.map(encode);
+            let pictures = gallery.picture(stage)?.map(encode);
             self.states.push(NewState { id: state, window: turn.scene.front_name().to_owned(), pictures });
         }
         Ok(())
@@ -124,6 +152,7 @@ impl Record {
         };
         aside("|", &moment.seen.stdout);
         aside("|", &moment.seen.stderr);
+        moment.seen.incidents.iter().for_each(|incident| aside("|", &incident.message));
         if moment.seen.health != Health::Running {
             aside("!", &format!("the application {}", moment.seen.health));
         }

@@ -85,6 +85,9 @@ impl Secrets {
         }
         self.hide(&mut seen.stdout);
         self.hide(&mut seen.stderr);
+        let reported =
+            seen.incidents.iter_mut().flat_map(|one| [&mut one.message, &mut one.stack, &mut one.url]);
+        reported.for_each(|text| _ = self.hide(text));
         let widgets = Arc::make_mut(&mut seen.screen).widgets.iter_mut();
         // Windows have no title bars, so their names are in no picture.
         widgets
@@ -109,7 +112,7 @@ impl Secrets {
         {
             self.hide(stderr);
         }
-        if let driver::Error::NotReady { seen, .. } = &mut error {
+        if let driver::Error::NotReady { seen, .. } | driver::Error::Site(seen) = &mut error {
             self.hide(seen);
         }
         error

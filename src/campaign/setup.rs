@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use super::Error;
 use super::secrets::Secrets;
-use crate::driver::{Driver, Launch, atspi};
+use crate::driver::web::Site;
+use crate::driver::{Automatic, Driver, Launch};
 use crate::protocol::Protocol;
 use crate::sandbox::Policy;
 
@@ -15,6 +16,10 @@ use crate::sandbox::Policy;
 pub struct Setup {
     pub driver: Arc<dyn Driver>,
     pub command: Vec<String>,
+    pub url: Option<url::Url>,
+    pub browser: Option<PathBuf>,
+    /// The page's own selectors that will be asked about, besides the protocol's.
+    pub probes: Vec<String>,
     pub environment: Vec<(String, String)>,
     pub isolated: bool,
     pub network: bool,
@@ -28,8 +33,11 @@ pub struct Setup {
 impl Default for Setup {
     fn default() -> Self {
         Self {
-            driver: Arc::new(atspi::Desktop::default()),
+            driver: Arc::new(Automatic::default()),
             command: Vec::new(),
+            url: None,
+            browser: None,
+            probes: Vec::new(),
             environment: Vec::new(),
             isolated: true,
             network: false,
@@ -42,19 +50,46 @@ impl Default for Setup {
 }
 
 impl Setup {
-    pub fn command_under(&self, protocol: &Protocol) -> Result<Vec<String>, Error> {
-        let commands = [Some(&self.command), protocol.app().map(|app| &app.command)];
-        commands.into_iter().flatten().find(|command| !command.is_empty()).cloned().ok_or(Error::NoCommand)
+    /// The application as a user would name it: its address, or else its command.
+    pub fn application(&self, protocol: &Protocol) -> Result<Vec<String>, Error> {
+        let (_, Launch { command, site, .. }) = self.outline(protocol)?;
+        Ok(site.map_or(command, |mut site| {
+            let _ = site.url.set_password(None);
+            vec![site.url.into()]
+        }))
+    }
+
+    /// Whether two instances can live at once without any effect on each other.
+    pub fn can_overlap(&self, protocol: &Protocol) -> bool {
+        let is_closed =
+            |(policy, _): (Policy, _)| policy.isolated && !policy.network && policy.writable.is_empty();
+        self.outline(protocol).is_ok_and(is_closed) && !protocol.works_between_sequences()
     }
 
     pub(super) fn resolve(&self, protocol: &Protocol, secrets: &Secrets) -> Result<(Policy, Launch), Error> {
-        let (app, command) = (protocol.app().cloned().unwrap_or_default(), self.command_under(protocol)?);
-        let (usual, plain) = (Launch::default(), Policy::default());
+        let (policy, launch) = self.outline(protocol)?;
+        let own = protocol.app().into_iter().flat_map(|app| &app.environment);
+        let own = own.map(|(name, value)| Ok((name.clone(), secrets.reveal(value)?)));
+        let environment =
+            own.chain(self.environment.iter().cloned().map(Ok)).collect::<Result<_, Error>>()?;
+        Ok((policy, Launch { environment, ..launch }))
+    }
+
+    /// All but the environment, which may hold secrets.
+    fn outline(&self, protocol: &Protocol) -> Result<(Policy, Launch), Error> {
+        let (mut app, usual, plain) =
+            (protocol.app().cloned().unwrap_or_default(), Launch::default(), Policy::default());
         // A command's paths are relative to where it was written.
-        let home_of_command =
-            if self.command.is_empty() { protocol.sources().folder() } else { plain.directory };
-        let directory = app.directory.filter(|_| self.command.is_empty()).unwrap_or(home_of_command);
-        let policy = Policy {
+        let (command, directory) = match &self.command[..] {
+            [] => (app.command, app.directory.unwrap_or(protocol.sources().folder())),
+            given => (given.to_vec(), plain.directory),
+        };
+        app.visitor.browser = self.browser.clone().or(app.visitor.browser);
+        let site = self.url.clone().or(app.url).map(|url| Site { url, visitor: app.visitor });
+        if command.is_empty() && site.is_none() {
+            return Err(Error::NoCommand);
+        }
+        let mut policy = Policy {
             isolated: self.isolated,
             network: self.network || app.network,
             writable: [&self.writable[..], &app.writable].concat(),
@@ -62,14 +97,16 @@ impl Setup {
             data: paths_in(&command, &directory),
             directory,
         };
-        let own = app.environment.iter().map(|(name, value)| Ok((name.clone(), secrets.reveal(value)?)));
         let launch = Launch {
+            may_start_server: !command.is_empty() || protocol.prepares(),
             command,
-            environment: own.chain(self.environment.iter().cloned().map(Ok)).collect::<Result<_, Error>>()?,
+            site,
+            environment: Vec::new(),
             ready: app.ready.unwrap_or(usual.ready),
             start_timeout: self.start_timeout.or(app.start_timeout).unwrap_or(usual.start_timeout),
             freeze_timeout: self.freeze_timeout.or(app.freeze_timeout).unwrap_or(usual.freeze_timeout),
         };
+        self.driver.widen(&mut policy, &launch);
         Ok((policy, launch))
     }
 }

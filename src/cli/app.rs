@@ -4,17 +4,26 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use gallivant::campaign::Setup;
-use gallivant::driver::atspi::Desktop;
+use gallivant::driver::Automatic;
+use gallivant::driver::web::parse_address;
 
 #[derive(clap::Args)]
 pub struct AppArgs {
     /// A Rhai protocol
-    #[arg(required_unless_present = "command")]
+    #[arg(required_unless_present_any = ["command", "url"])]
     pub protocol: Option<PathBuf>,
 
     /// The command that starts the application, in place of the protocol's
     #[arg(last = true)]
     command: Vec<String>,
+
+    /// The address of a web application; a command then starts its server
+    #[arg(long, value_parser = parse_address, help_heading = "The application")]
+    url: Option<url::Url>,
+
+    /// The browser for --url [default: Chromium or Chrome, from the path]
+    #[arg(long, value_name = "PROGRAM", env = "GALLIVANT_BROWSER", help_heading = "The application")]
+    browser: Option<PathBuf>,
 
     /// Show the application in a window on your desktop
     #[arg(long, help_heading = "The application")]
@@ -58,7 +67,10 @@ impl AppArgs {
             );
         }
         Ok(Setup {
-            driver: Arc::new(if self.show { Desktop::shown()? } else { Desktop::default() }),
+            driver: Arc::new(if self.show { Automatic::shown() } else { Automatic::default() }),
+            url: self.url.clone(),
+            browser: self.browser.clone(),
+            probes: Vec::new(),
             command: self.command.clone(),
             environment: self.environment.clone(),
             isolated: !self.no_sandbox,

@@ -11,7 +11,9 @@ use super::{Console, on_signals, one_of};
 
 /// Explore an application, then confirm and shrink what is found
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  gallivant run -- mousepad\n  gallivant run notes.rhai --time 8h")]
+#[command(
+    after_help = "Examples:\n  gallivant run -- mousepad\n  gallivant run --url http://localhost:3000\n  gallivant run notes.rhai --time 8h"
+)]
 pub struct Args {
     /// The results folder; earlier results there are moved aside
     #[arg(long, value_name = "DIR", default_value = "gallivant-out")]

@@ -1,21 +1,51 @@
 //! Drivers: each turns a live application into screens, and gestures into input.
 
 pub mod atspi;
+mod automatic;
 mod picture;
+pub mod web;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+pub use automatic::Automatic;
 pub use picture::Picture;
 
-use crate::sandbox::{self, Sandbox};
-use crate::ui::{Gesture, Health, Observation, Point, Selector};
+use crate::sandbox::{self, Policy, Sandbox};
+use crate::ui::{Gesture, Health, Observation, Point, Rect, Selector, WidgetId};
 
 /// Starts instances of an application.
 pub trait Driver: Send + Sync {
     /// Starts the application in `sandbox`, and returns when it is ready for use.
     fn start(&self, sandbox: Sandbox, launch: &Launch, cancel: &Cancel) -> Result<Box<dyn Instance>, Error>;
+
+    /// Lets through what the application cannot be reached without.
+    fn widen(&self, _policy: &mut Policy, _launch: &Launch) {}
+
+    /// How much of the application's code has run in the instances that have ended, where that can be told.
+    fn code_coverage(&self) -> Vec<CodeCoverage> {
+        Vec::new()
+    }
+}
+
+/// In characters of source.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct CodeCoverage {
+    pub file: String,
+    pub covered: usize,
+    pub total: usize,
+}
+
+/// Something that a driver needs of the machine.
+#[derive(Clone, Debug)]
+pub struct Requirement {
+    pub what: &'static str,
+    pub is_met: bool,
+    /// The applications that need it, if not all do.
+    pub only_for: Option<&'static str>,
+    /// The packages that bring it, on Debian and Ubuntu.
+    pub packages: &'static str,
 }
 
 /// A running application and the world that it owns. Dropping it ends both.
@@ -31,6 +61,14 @@ pub trait Instance: Send {
 
     /// A picture of the application's windows, if it has any.
     fn picture(&mut self) -> Result<Option<Picture>, Error>;
+
+    /// Scrolls to a widget of the last screen, if the driver does that itself, and tells where it is then.
+    fn reveal(&mut self, _widget: WidgetId) -> Result<Option<Rect>, Error> {
+        Ok(None)
+    }
+
+    /// Asks for these selectors of the application's own to be tried on every screen from now on.
+    fn add_probes(&mut self, _probes: &[String]) {}
 
     fn sandbox(&mut self) -> &mut Sandbox;
 
@@ -59,7 +97,11 @@ pub enum Performed {
 /// How to start an application, and how patient to be with it.
 #[derive(Clone, Debug)]
 pub struct Launch {
+    /// For a site, that of its server, and empty if that is running already.
     pub command: Vec<String>,
+    pub site: Option<web::Site>,
+    /// Whether a server that is not there yet may be on its way.
+    pub may_start_server: bool,
     pub environment: Vec<(String, String)>,
     /// The application is ready when something matches this.
     pub ready: Arc<Selector>,
@@ -72,6 +114,8 @@ impl Default for Launch {
     fn default() -> Self {
         Self {
             command: Vec::new(),
+            site: None,
+            may_start_server: false,
             environment: Vec::new(),
             ready: Arc::new(":control:usable".parse().expect("the selector is valid")),
             start_timeout: Duration::from_secs(30),
@@ -112,13 +156,42 @@ pub enum Error {
     EndedAtStart { program: String, ending: Health, stderr: String },
     #[error("`{program}` was not ready after {}: {seen}{}", humantime::format_duration(*.waited), quoted(.stderr))]
     NotReady { program: String, waited: Duration, seen: String, stderr: String },
-    /// Gallivant's own display or bus failed, which is no fault of the application's.
+    /// Gallivant's own display, bus or browser failed, which is no fault of the application's.
     #[error("the {part} died: {cause}")]
     WorldLost { part: &'static str, cause: String },
     #[error("--show needs a desktop to show on, and DISPLAY leads to none: {0}")]
     NoDesktop(String),
+    #[error("{0}; install Chromium, or name a browser with --browser")]
+    NoBrowser(String),
+    /// The site cannot be visited, which is no fault of its pages.
+    #[error("{0}")]
+    Site(String),
     #[error("interrupted")]
     Cancelled,
+}
+
+impl Error {
+    /// `why` is the browser's code.
+    fn unreachable(url: &str, why: &str) -> Self {
+        let advice = match why {
+            _ if why.contains("REFUSED") => "nothing accepts connections there. Is the server running?",
+            _ if why.contains("CERT") => {
+                "its certificate is not trusted. For a test server, set `trust_certificate: true` in a protocol's `app`"
+            }
+            _ if why.contains("UNSAFE_PORT") => "browsers refuse that port. Serve it on another",
+            _ if why.contains("SSL") => "it does not speak HTTPS",
+            _ => "there is no way to that host",
+        };
+        Self::Site(format!("cannot reach {url} ({why}): {advice}"))
+    }
+
+    /// Whether the surroundings have failed, and may not the next time.
+    pub fn may_pass(&self) -> bool {
+        matches!(
+            self,
+            Self::EndedAtStart { .. } | Self::NotReady { .. } | Self::WorldLost { .. } | Self::Site(_)
+        )
+    }
 }
 
 fn quoted(stderr: &str) -> String {

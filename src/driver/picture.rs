@@ -18,6 +18,14 @@ pub struct Picture {
 }
 
 impl Picture {
+    pub(super) fn from_png(file: &[u8]) -> Option<Self> {
+        let image = image::load_from_memory_with_format(file, image::ImageFormat::Png).ok()?.into_rgba8();
+        let (area, mut pixels) =
+            (Rect::new(0, 0, image.width() as i32, image.height() as i32), image.into_raw());
+        pixels.as_chunks_mut::<4>().0.iter_mut().for_each(|pixel| pixel.swap(0, 2));
+        Some(Self { area, pixels })
+    }
+
     /// Paints over a part of the display.
     pub fn fill(&mut self, part: Rect, [red, green, blue]: [u8; 3]) {
         let part = part.intersection(self.area);

@@ -129,6 +129,22 @@ impl Protocol {
         unmatched.map(|(_, place)| place.clone()).collect()
     }
 
+    /// The page's own selectors within those that the user's files write out.
+    pub fn probes(&self) -> Vec<String> {
+        let sources = self.program.survey.selectors.iter().filter(|(source, _)| source.contains(":dom("));
+        sources
+            .filter_map(|(source, _)| self.host.context.selector(source).ok())
+            .flat_map(|selector| selector.probes())
+            .collect()
+    }
+
+    /// Whether any hook runs before the application starts.
+    pub fn prepares(&self) -> bool {
+        [Stage::BeforeCampaign, Stage::BeforeSequence, Stage::Reset]
+            .into_iter()
+            .any(|stage| self.hooks.at(stage).next().is_some())
+    }
+
     /// An error that concerns the protocol as a whole.
     pub fn objection(&self, why: &impl ToString) -> Diagnostic {
         let main = self.program.roots.last().map(|&root| &self.program.files[root]);

@@ -12,6 +12,7 @@ use std::path::Path;
 pub use summary::{Summary, SummaryFinding};
 pub use usage::{Extent, ModelReport, Next, chance};
 
+use crate::driver::CodeCoverage;
 use crate::finding::{Finding, Severity, Status};
 use crate::formats::write_whole;
 use crate::model::StateGraph;
@@ -41,6 +42,10 @@ impl Facts<'_> {
 
     fn aliases_of<'a>(&'a self, finding: &'a Finding) -> impl Iterator<Item = &'a Finding> {
         self.findings.iter().filter(|other| other.status == Status::AliasOf(finding.id()))
+    }
+
+    fn code_coverage(&self) -> &[CodeCoverage] {
+        self.run.as_ref().map_or(&[], |run| &run.code_coverage)
     }
 
     fn application(&self) -> String {

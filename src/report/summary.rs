@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Facts, fails};
+use crate::driver::CodeCoverage;
 use crate::finding::{Finding, Fingerprint, Severity, Status};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +20,8 @@ pub struct Summary {
     /// The events that were on offer, and those of them that were executed.
     pub events: u64,
     pub events_tried: u64,
+    /// For a web application, the scripts that its last run has met.
+    pub code_coverage: Vec<CodeCoverage>,
     pub seed: Option<u64>,
     /// Those that count, gravest first.
     pub findings: Vec<SummaryFinding>,
@@ -79,6 +82,7 @@ impl Summary {
             states: facts.graph.states().len() as u64,
             events: facts.graph.events().len() as u64,
             events_tried: facts.graph.events_tried() as u64,
+            code_coverage: facts.code_coverage().to_vec(),
             seed: facts.run.as_ref().map(|run| run.seed),
             findings: with(Status::Open),
             accepted: with(Status::Accepted),

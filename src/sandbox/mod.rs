@@ -17,8 +17,9 @@ mod tracer;
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io;
+use std::os::fd::OwnedFd;
 use std::path::{Component, Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 pub use activity::{Activity, Sample};
 pub use process::{Pid, Process};
@@ -80,7 +81,7 @@ enum Walls {
 pub struct Sandbox {
     home: PathBuf,
     runtime: PathBuf,
-    directory: PathBuf,
+    policy: Policy,
     environment: BTreeMap<OsString, OsString>,
     /// Declared before the walls, so that these end first.
     services: Vec<Process>,
@@ -102,14 +103,7 @@ impl Sandbox {
             (Walls::None { _own_folder: Some(folder) }, home, runtime)
         };
         let environment = environment::fresh(&home, &runtime);
-        Ok(Self {
-            home,
-            runtime,
-            directory: policy.directory.clone(),
-            environment,
-            services: Vec::new(),
-            walls,
-        })
+        Ok(Self { home, runtime, policy: policy.clone(), environment, services: Vec::new(), walls })
     }
 
     /// No sandbox at all: the user's own home and variables. It only sees to it that what it starts ends.
@@ -119,7 +113,7 @@ impl Sandbox {
         Self {
             home,
             runtime,
-            directory,
+            policy: Policy { isolated: false, network: true, directory, ..Policy::default() },
             environment: std::env::vars_os().collect(),
             services: Vec::new(),
             walls,
@@ -128,6 +122,26 @@ impl Sandbox {
 
     pub fn is_isolated(&self) -> bool {
         matches!(self.walls, Walls::Namespaces(_))
+    }
+
+    /// Another that lets the same things through.
+    pub fn sibling(&self) -> Result<Self, Error> {
+        Self::new(&self.policy)
+    }
+
+    pub fn has_own_network(&self) -> bool {
+        self.is_isolated() && !self.policy.network
+    }
+
+    /// Whether anything on the sandbox's own network accepts connections on a TCP port.
+    pub fn has_listener(&self, port: u16) -> bool {
+        let listens = |line: &str| {
+            let fields: Vec<&str> = line.split_whitespace().take(4).collect();
+            matches!(fields[..], [_, local, _, "0A"] if local.ends_with(&format!(":{port:04X}")))
+        };
+        let tables = ["/proc/1/net/tcp", "/proc/1/net/tcp6"]
+            .map(|table| std::fs::read_to_string(self.reach(Path::new(table))));
+        tables.iter().flatten().any(|table| table.lines().any(listens))
     }
 
     /// The home, as the application sees it.
@@ -207,12 +221,16 @@ impl Sandbox {
 
     /// Starts a command. It and all its descendants end when the [`Process`] is dropped.
     pub fn spawn(&self, command: &[impl AsRef<str>]) -> Result<Process, Error> {
-        self.start(command, false)
+        self.start(command, Stdio::null(), false)
+    }
+
+    pub fn spawn_with_input(&self, command: &[impl AsRef<str>], input: OwnedFd) -> Result<Process, Error> {
+        self.start(command, input.into(), false)
     }
 
     /// Like [`spawn`](Self::spawn), but learns how each descendant ends, and where it crashed.
     pub fn spawn_traced(&self, command: &[impl AsRef<str>]) -> Result<Process, Error> {
-        self.start(command, true)
+        self.start(command, Stdio::null(), true)
     }
 
     /// Keeps a process running for as long as the sandbox lasts.
@@ -220,16 +238,16 @@ impl Sandbox {
         self.services.push(service);
     }
 
-    fn start(&self, command: &[impl AsRef<str>], traced: bool) -> Result<Process, Error> {
+    fn start(&self, command: &[impl AsRef<str>], input: Stdio, traced: bool) -> Result<Process, Error> {
         let mut words = command.iter().map(|word| self.expand(word.as_ref()));
         let program = words.next().unwrap_or_default();
         let mut command = Command::new(&program);
-        command.args(words).env_clear().envs(&self.environment);
+        command.args(words).env_clear().envs(&self.environment).stdin(input);
         let namespaces = match &self.walls {
             Walls::Namespaces(namespaces) => Some(namespaces),
             Walls::None { .. } => None,
         };
-        Process::start(command, &self.directory, namespaces, traced)
+        Process::start(command, &self.policy.directory, namespaces, traced)
             .map_err(|cause| Error::Start { program, cause })
     }
 

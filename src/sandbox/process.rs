@@ -54,7 +54,7 @@ impl Process {
         };
         // SAFETY: the orders make only system calls, on descriptors that stay open until `spawn` returns.
         unsafe { command.pre_exec(move || orders.carry_out()) };
-        let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         drop(far_end);
         let (keeper, command) = read_pair(&mut line)?;
         Ok(Self {

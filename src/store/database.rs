@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rows::{self, StoredMoment};
 use super::{Error, Folder};
+use crate::driver::CodeCoverage;
 use crate::finding::{Finding, Fingerprint, Severity};
 use crate::formats::{Sequence, write_whole};
 use crate::model::{Offer, Outcome, StateGraph};
@@ -28,7 +29,7 @@ pub struct Run {
     pub started: SystemTime,
     pub seed: u64,
     pub strategy: String,
-    /// The application's command.
+    /// The application's address, or else its command.
     pub command: Vec<String>,
     /// What follows the sequence in a command that replays a finding.
     pub replay_arguments: Vec<String>,
@@ -38,6 +39,8 @@ pub struct Run {
     pub problem: Option<String>,
     /// What is wrong with the protocol that the campaign was last judged by.
     pub protocol_problem: Option<String>,
+    #[serde(default)]
+    pub code_coverage: Vec<CodeCoverage>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -31,12 +31,9 @@ pub(super) fn state(row: &Row, column: usize) -> rusqlite::Result<StateId> {
     row.get::<_, i64>(column).map(|id| StateId(id as u64))
 }
 
-fn health(row: &Row, column: usize) -> Result<Health, Error> {
-    Ok(row
-        .get::<_, Option<String>>(column)?
-        .map(|health| serde_json::from_str(&health))
-        .transpose()?
-        .unwrap_or_default())
+/// NULL stands for the default.
+fn optional_json<T: DeserializeOwned + Default>(row: &Row, column: usize) -> Result<T, Error> {
+    if row.get_ref(column)? == rusqlite::types::ValueRef::Null { Ok(T::default()) } else { json(row, column) }
 }
 
 pub(super) fn append(database: &Connection, sequence: u64, moments: &[StoredMoment]) -> Result<(), Error> {
@@ -45,7 +42,7 @@ pub(super) fn append(database: &Connection, sequence: u64, moments: &[StoredMome
             row.get(0)
         })?;
     let mut insert =
-        database.prepare_cached("INSERT INTO moments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        database.prepare_cached("INSERT INTO moments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
     for (position, StoredMoment { moment: Moment { step, seen, at, took }, state }) in (first..).zip(moments)
     {
         insert.execute(params![
@@ -60,6 +57,7 @@ pub(super) fn append(database: &Connection, sequence: u64, moments: &[StoredMome
             seen.memory as i64,
             at.as_micros() as i64,
             took.as_micros() as i64,
+            (!seen.incidents.is_empty()).then(|| serde_json::to_string(&seen.incidents)).transpose()?,
         ])?;
     }
     Ok(())
@@ -103,7 +101,7 @@ pub(super) fn each_step(
     while let Some(row) = rows.next()? {
         let now = state(row, 1)?;
         if let Some(step) = row.get::<_, Option<i64>>(0)?.and_then(|hash| steps.get(&hash)) {
-            visit(before, step, Outcome::of(&health(row, 2)?, now));
+            visit(before, step, Outcome::of(&optional_json(row, 2)?, now));
         }
         before = now;
     }
@@ -134,7 +132,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn moments(&mut self, sequence: i64) -> Result<Vec<StoredMoment>, Error> {
-        let columns = "step, screen, state, health, stdout, stderr, memory, at_us, took_us";
+        let columns = "step, screen, state, health, stdout, stderr, memory, at_us, took_us, incidents";
         let mut query = self
             .database
             .prepare_cached(&format!("SELECT {columns} FROM moments WHERE sequence = ? ORDER BY position"))?;
@@ -142,7 +140,8 @@ impl Reader<'_> {
             let number = |column| row.get::<_, i64>(column).map(|number| number as u64);
             let seen = Observation {
                 screen: self.screen(row.get(1)?)?,
-                health: health(row, 3)?,
+                health: optional_json(row, 3)?,
+                incidents: optional_json(row, 9)?,
                 stdout: row.get(4)?,
                 stderr: row.get(5)?,
                 memory: number(6)?,

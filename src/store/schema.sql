@@ -25,6 +25,7 @@ CREATE TABLE moments (
     memory INTEGER NOT NULL,
     at_us INTEGER NOT NULL,
     took_us INTEGER NOT NULL,
+    incidents TEXT, -- A list of Incident, or NULL if there were none
     PRIMARY KEY (sequence, position)
 ) WITHOUT ROWID;
 

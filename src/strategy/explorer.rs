@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
 
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -18,6 +17,8 @@ const STUCK_AFTER: usize = 30;
 const MOST_RETRIES: u64 = 2;
 /// A screen that keeps moving away from every step ends the sequence.
 const HOPELESS: u64 = 30;
+/// After this many, the password has probably been changed, and the sequence ends.
+const MOST_SIGN_INS: usize = 4;
 /// About how many actions could be taken in the time that a restart, or a freeze, costs.
 const ENDING_COST: f64 = 20.0;
 const FREEZE_COST: f64 = 400.0;
@@ -34,13 +35,22 @@ pub struct Explorer<'a> {
     steps_in_state: usize,
     /// The event of each action of this turn.
     events: Vec<EventId>,
-    /// The rest of a several-step action, and the mark of its last step.
-    queue: VecDeque<Plan>,
+    /// The rest of a several-step action, and the mark of the last step.
+    queue: VecDeque<Next>,
     trial: Option<Trial>,
-    chosen_then: Option<Arc<[Plan]>>,
+    /// The steps of `on_start`, and how often they have been taken again to sign in.
+    opening: Vec<Step>,
+    sign_ins: usize,
     /// How many ways out have been tried in this state.
     escapes: usize,
     has_had_actions: bool,
+}
+
+enum Next {
+    /// Left out if it cannot be taken.
+    Step(Box<Step>),
+    /// Ends its action if it cannot be taken.
+    Plan(Plan),
 }
 
 impl<'a> Explorer<'a> {
@@ -62,10 +72,16 @@ impl<'a> Explorer<'a> {
             events: Vec::new(),
             queue: VecDeque::new(),
             trial: None,
-            chosen_then: None,
+            opening: Vec::new(),
+            sign_ins: 0,
             escapes: 0,
             has_had_actions: false,
         }
+    }
+
+    /// `opening` is what `on_start` did. If that signed in, it is done again whenever the password is asked for.
+    pub fn after(self, opening: Vec<Step>) -> Self {
+        Self { opening, ..self }
     }
 
     /// Whether the protocol offered anything on any screen of the sequence.
@@ -81,17 +97,35 @@ impl<'a> Explorer<'a> {
     }
 
     fn continue_action(&mut self, turn: &Turn, rng: &mut ChaCha8Rng) -> Option<Step> {
-        let Some(action) =
-            self.queue.front()?.action(&turn.scene.screen).filter(|_| self.attempts <= MOST_RETRIES)
-        else {
-            self.queue.clear();
-            return None;
-        };
-        let trial = self.trial.clone().map(|last| Trial { step: last.step + 1, ..last });
-        Some(Step { trial, ..action.make_step(turn.scene, rng) })
+        loop {
+            match self.queue.front()? {
+                Next::Step(step) if turn.scene.admits(step).is_ok() => return Some((**step).clone()),
+                Next::Step(step) if step.trial.is_none() => drop(self.queue.pop_front()),
+                Next::Plan(plan) => {
+                    let Some(action) = plan.action(&turn.scene.screen) else { break };
+                    let trial = self.trial.clone().map(|last| Trial { step: last.step + 1, ..last });
+                    return Some(Step { trial, ..action.make_step(turn.scene, rng) });
+                }
+                Next::Step(_) => break,
+            }
+        }
+        self.queue.clear();
+        None
     }
 
-    fn start_action(&mut self, turn: &Turn, rng: &mut ChaCha8Rng) -> Option<Step> {
+    fn enqueue(&mut self, steps: impl IntoIterator<Item = Step>) {
+        self.queue.extend(steps.into_iter().map(|step| Next::Step(Box::new(step))));
+    }
+
+    fn is_signed_out(&self, turn: &Turn) -> bool {
+        let field =
+            |step: &Step| turn.scene.locate(&step.event.window, &step.event.widget, step.pick.as_ref()).ok();
+        let mut fields = self.opening.iter().filter(|step| step.event.verb == Verb::Type).map(field);
+        fields.clone().all(|field| field.is_some())
+            && fields.any(|field| field.is_some_and(|id| turn.scene.screen[id].is(Traits::PASSWORD)))
+    }
+
+    fn start_action(&mut self, turn: &Turn, rng: &mut ChaCha8Rng) -> Option<()> {
         let graph = self.graph.borrow();
         // All rows of a table share an event, and together weigh as much as one.
         let mut alike: BTreeMap<EventId, Vec<&Action>> = BTreeMap::new();
@@ -106,9 +140,12 @@ impl<'a> Explorer<'a> {
         let candidates: Vec<Candidate> = alike.iter().map(candidate).collect();
         let event = self.strategy.pick(&graph, self.state, &candidates, rng);
         let action = alike.get(&event)?.choose_weighted(rng, |action| action.weight).ok()?;
-        self.chosen_then = Some(action.then.clone());
         let trial = action.property.clone().map(|property| Trial { property, step: 1 });
-        Some(Step { trial, ..action.make_step(turn.scene, rng) })
+        let own = Step { trial, ..action.make_step(turn.scene, rng) };
+        drop(graph);
+        self.enqueue(action.preparation(turn.scene, turn.actions, rng).into_iter().chain([own]));
+        self.queue.extend(action.then.iter().cloned().map(Next::Plan));
+        Some(())
     }
 
     /// Escape, then close, then nothing: the sequence starts anew.
@@ -155,10 +192,7 @@ impl Chooser for Explorer<'_> {
             self.strategy.learn(&graph, self.state, event, outcome);
             (self.taken, self.attempts, self.trial) = (self.taken + 1, 0, step.trial.clone());
             self.steps_in_state += 1;
-            match self.chosen_then.take() {
-                Some(then) => self.queue = then.iter().cloned().collect(),
-                None => drop(self.queue.pop_front()),
-            }
+            self.queue.pop_front();
         }
         if std::mem::replace(&mut self.state, state) != state {
             (self.steps_in_state, self.escapes) = (0, 0);
@@ -170,13 +204,23 @@ impl Chooser for Explorer<'_> {
             return Choice::Done;
         }
         let mut rng = self.rng();
-        self.chosen_then = None;
+        if self.attempts > MOST_RETRIES {
+            self.queue.clear();
+        }
         let has_other_window = turn.scene.screen.windows().nth(1).is_some();
         let is_stuck = turn.actions.is_empty()
             || self.steps_in_state >= STUCK_AFTER && has_other_window && !is_at_home(turn);
-        let step = self.continue_action(turn, &mut rng);
-        let step =
-            step.or_else(|| if is_stuck { self.way_out(turn) } else { self.start_action(turn, &mut rng) });
+        let step = self.continue_action(turn, &mut rng).or_else(|| {
+            if self.is_signed_out(turn) {
+                self.sign_ins = Some(self.sign_ins + 1).filter(|&count| count <= MOST_SIGN_INS)?;
+                self.enqueue(self.opening.clone());
+            } else if is_stuck {
+                return self.way_out(turn);
+            } else {
+                self.start_action(turn, &mut rng)?;
+            }
+            self.continue_action(turn, &mut rng)
+        });
         self.attempts += 1;
         step.map_or(Choice::Done, |step| Choice::Act(Box::new(step)))
     }

@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use crate::campaign::{Error, Launcher, Stage, Witness, play};
-use crate::driver::{self, Picture};
+use crate::driver::Picture;
 use crate::finding::Fault;
 use crate::model::StateGraph;
 use crate::protocol::{Progress, Protocol};
 use crate::store::PICTURED_STEPS;
 use crate::strategy::{Follower, Manner, Turn};
-use crate::ui::{Cue, Rect, StateId, Step};
+use crate::ui::{Cue, StateId, Step};
 
 /// Starting takes longer than a short candidate, so two instances are kept coming.
 const SPARES: usize = 2;
@@ -52,7 +52,7 @@ pub(super) struct Showing {
 pub(super) enum Verdict {
     Shown(Box<Showing>),
     Absent,
-    /// The time ran out, so the replay says nothing.
+    /// The time ran out, or the surroundings failed, so the replay says nothing.
     Unfinished,
 }
 
@@ -62,12 +62,8 @@ impl Replayer<'_> {
             return Ok(Verdict::Unfinished);
         }
         let mut stage = match self.launcher.open(protocol, SPARES) {
-            Err(
-                Error::Driver(driver::Error::EndedAtStart { .. } | driver::Error::NotReady { .. })
-                | Error::Protocol(_),
-            ) => {
-                return Ok(Verdict::Absent);
-            }
+            Err(Error::Driver(error)) if error.may_pass() => return Ok(Verdict::Absent),
+            Err(Error::Protocol(_)) => return Ok(Verdict::Absent),
             opened => opened?,
         };
         attempt.freeze_timeout.into_iter().for_each(|timeout| stage.instance().set_freeze_timeout(timeout));
@@ -80,7 +76,10 @@ impl Replayer<'_> {
             before: None,
             state: StateId::default(),
         };
-        play(&mut stage, &mut follower, &mut watch)?;
+        match play(&mut stage, &mut follower, &mut watch) {
+            Err(Error::Driver(error)) if error.may_pass() => return Ok(Verdict::Unfinished),
+            played => played?,
+        };
         self.launcher.close(stage, Progress::default())?;
         Ok(match watch.showing.fault {
             Some(_) => Verdict::Shown(Box::new(watch.showing)),
@@ -100,10 +99,9 @@ struct Watch<'a> {
 }
 
 impl Witness for Watch<'_> {
-    fn about_to(&mut self, step: &Step, area: Rect, stage: &mut Stage) -> Result<(), Error> {
+    fn about_to(&mut self, step: &Step, stage: &mut Stage) -> Result<(), Error> {
         let is_near_end = self.showing.steps.len() + PICTURED_STEPS >= self.attempt.steps.len();
-        let marked = if step.event.widget.is_empty() { Rect::default() } else { area };
-        self.before = if is_near_end { stage.picture(marked)? } else { None };
+        self.before = if is_near_end { stage.picture(stage.target_of(step))? } else { None };
         Ok(())
     }
 
@@ -119,8 +117,7 @@ impl Witness for Watch<'_> {
         let Some(fault) = turn.faults.iter().find(|fault| (self.attempt.is_goal)(fault)) else {
             return Ok(Instant::now() < self.deadline);
         };
-        showing.last_picture =
-            stage.picture(fault.widget.map(|id| turn.scene.screen[id].visible).unwrap_or_default())?;
+        showing.last_picture = stage.picture(fault.widget)?;
         (showing.fault, showing.at) = (Some(fault.clone()), turn.moment.at);
         showing.came_unprompted = turn.moment.step.is_none() && stage.referee.view().has_previous();
         showing.is_freeze = turn.moment.seen.health.is_frozen();

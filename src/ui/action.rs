@@ -7,6 +7,9 @@ use rand::{Rng, RngExt};
 
 use super::{Role, Scene, Screen, Selector, Spot, Step, Text, TextClass, Verb, WidgetId};
 
+/// How often a field that takes only some texts gets one of those.
+const VALID_SHARE: f64 = 0.4;
+
 #[derive(Clone, Debug)]
 pub struct Action {
     pub widget: WidgetId,
@@ -18,6 +21,8 @@ pub struct Action {
     pub at: Option<Spot>,
     /// The widgets that a drag may end on. If there are none, it stays within the widget.
     pub drop_on: Arc<[WidgetId]>,
+    /// The widget whose fields are filled in first.
+    pub form: Option<WidgetId>,
     /// The steps that follow it at once.
     pub then: Arc<[Plan]>,
     /// The property that it and its following steps try.
@@ -43,7 +48,7 @@ impl Plan {
 impl Action {
     pub fn new(widget: WidgetId, verb: Verb) -> Self {
         let (texts, drop_on, then) = Default::default();
-        Self { widget, verb, weight: 1.0, texts, at: None, drop_on, then, property: None }
+        Self { widget, verb, weight: 1.0, texts, at: None, form: None, drop_on, then, property: None }
     }
 
     /// Settles all that the action leaves open: which text, which spot, which drop target.
@@ -59,9 +64,11 @@ impl Action {
         step.at = self.at.or_else(|| points_anywhere.then(|| any_spot(rng)));
         match self.verb {
             Verb::Type => {
+                let sample = &scene.screen[self.widget].sample;
                 step.text = Some(match self.texts.choose(rng) {
                     Some(Text { class: Some(class), .. }) => class.sample(rng),
                     Some(own) => own.clone(),
+                    None if !sample.is_empty() && rng.random_bool(VALID_SHARE) => Text::literal(sample),
                     None => TextClass::draw(rng).sample(rng),
                 });
             }

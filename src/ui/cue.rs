@@ -88,6 +88,12 @@ impl Cue {
         Ok(Step { text: text.clone().or_else(plain), ..step })
     }
 
+    /// The page's own selectors that it needs to be tried.
+    pub fn probes(&self) -> Vec<String> {
+        let Self::Foreign(_, Some(binding)) = self else { return Vec::new() };
+        binding.plans().flat_map(|plan| plan.selector.probes()).collect()
+    }
+
     pub fn is_runnable(&self) -> bool {
         !matches!(self, Self::Foreign(_, None))
     }

@@ -3,6 +3,7 @@
 mod action;
 mod cue;
 mod event;
+mod form;
 mod geometry;
 mod gesture;
 mod keys;
@@ -25,7 +26,7 @@ pub use event::{Event, Verb};
 pub use geometry::{Point, Rect};
 pub use gesture::{Button, Gesture, Input, Navigation};
 pub use keys::{Chord, ChordError, Modifier};
-pub use observation::{Health, Moment, Observation};
+pub use observation::{Health, Incident, IncidentKind, Moment, Observation};
 pub use role::Role;
 pub use scene::{Miss, Scene, StateId};
 pub use screen::{Screen, Traits, Widget, WidgetId};

@@ -57,10 +57,11 @@ pub(super) fn name_widgets(screen: &Screen, typed: &[String]) -> Vec<Name> {
             (_, Some(_)) | ("", _) if widget.is(Traits::MULTILINE) && role == Role::TextBox => {
                 "textarea".to_owned()
             }
-            (_, Some(_)) | ("", _) => role.to_string(),
-            (lasting, None) => format!("{role}:{lasting}"),
+            ("", _) => role.to_string(),
+            (lasting, item) if item.is_none() || is_command(screen, id, label) => format!("{role}:{lasting}"),
+            _ => role.to_string(),
         };
-        if let Some(item) = items[parent].filter(|_| !role.is_item()) {
+        if let Some(item) = items[parent].filter(|_| !role.is_item() && !own.contains(':')) {
             let nth = parts_of_items.entry((item, role)).and_modify(|nth| *nth += 1).or_insert(1);
             own.extend((*nth > 1).then(|| format!("#{nth}")));
         }
@@ -94,8 +95,18 @@ pub(super) fn name_widgets(screen: &Screen, typed: &[String]) -> Vec<Name> {
     names
 }
 
+/// Within a row most names are data, but a button of a word or two is the same "Delete" in every row.
+fn is_command(screen: &Screen, id: WidgetId, label: &Label) -> bool {
+    let names_item =
+        |above: WidgetId| screen[above].role.is_item() && screen[above].name.contains(&screen[id].name);
+    screen[id].role == Role::Button
+        && !label.is_item
+        && label.lasting.matches('_').count() < 2
+        && !screen.ancestors(id).any(names_item)
+}
+
 fn is_scope(role: Role) -> bool {
-    role.is_menu_item() || matches!(role, Role::Tab | Role::Group)
+    role.is_menu_item() || matches!(role, Role::Tab | Role::Group | Role::Form)
 }
 
 fn labels(screen: &Screen, typed: &[String]) -> Vec<Label> {

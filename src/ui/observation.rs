@@ -29,6 +29,41 @@ pub struct Observation {
     pub stdout: String,
     /// The resident memory of all its processes, in bytes.
     pub memory: u64,
+    /// What the platform has reported about it since the last observation.
+    pub incidents: Vec<Incident>,
+}
+
+/// Something that a browser has seen go wrong. Whether it is a fault is for an oracle to say.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Incident {
+    pub kind: IncidentKind,
+    pub message: String,
+    pub stack: String,
+    /// For a response: its address and status.
+    pub url: String,
+    pub status: u16,
+    /// What asked for it: `link`, `form`, `script`, `history`, `resource`, `fetch` or `other`.
+    pub cause: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum IncidentKind {
+    /// An uncaught exception, or a rejection that nothing handled.
+    #[default]
+    Exception,
+    /// A call of `console.error`.
+    Console,
+    /// An answer of the site's with a status of 400 or more.
+    Response,
+}
+
+impl Incident {
+    pub fn of(kind: IncidentKind) -> Self {
+        Self { kind, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -68,7 +68,8 @@ fn parse_line(line: &str) -> Result<(usize, Widget), String> {
         ..Widget::default()
     };
     for name in parts["traits"].split([' ', '\t', ':']).filter(|name| !name.is_empty()) {
-        widget.traits |= Traits::from_name(&name.to_uppercase()).ok_or(format!("unknown trait `:{name}`"))?;
+        widget.traits |= Traits::from_name(&name.to_uppercase().replace('-', "_"))
+            .ok_or(format!("unknown trait `:{name}`"))?;
     }
     if let Some(bounds) = parts.name("bounds") {
         widget.bounds =

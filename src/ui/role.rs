@@ -31,6 +31,7 @@ pub enum Role {
     ComboBox,
     Dialog,
     Document,
+    Form,
     #[default]
     Generic,
     Group,

@@ -157,11 +157,11 @@ impl Scene {
     /// What a person would call an item, or the item that a control lies in.
     fn item_text(&self, id: WidgetId) -> &str {
         let screen = &*self.screen;
-        let item = std::iter::once(id).chain(screen.ancestors(id)).find(|&id| screen[id].role.is_item());
-        let says = |below: &WidgetId| matches!(screen[*below].role, Role::Label | Role::Cell);
-        let inside = item.into_iter().flat_map(|item| screen.descendants(item).filter(says));
-        let mut names = std::iter::once(item.unwrap_or(id)).chain(inside).map(|id| screen[id].name.trim());
-        names.find(|name| !name.is_empty()).unwrap_or_default()
+        let items = std::iter::once(id).chain(screen.ancestors(id)).filter(|&id| screen[id].role.is_item());
+        let says =
+            |below: &WidgetId| matches!(screen[*below].role, Role::Label | Role::Cell | Role::RowHeader);
+        let parts = items.flat_map(|item| std::iter::once(item).chain(screen.descendants(item).filter(says)));
+        parts.chain([id]).map(|id| screen[id].name.trim()).find(|name| !name.is_empty()).unwrap_or_default()
     }
 }
 

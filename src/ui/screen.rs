@@ -27,6 +27,24 @@ bitflags::bitflags! {
         const FRONT = 1 << 11;
         /// The application's first window, or another of its kind.
         const MAIN = 1 << 12;
+        /// A window that shows a web page.
+        const PAGE = 1 << 13;
+        /// The driver knows that a click on it does nothing.
+        const PASSIVE = 1 << 14;
+        /// It leads out of the application, as a link to another site does.
+        const EXTERNAL = 1 << 15;
+        /// A field that its form cannot do without.
+        const REQUIRED = 1 << 16;
+        /// A button that sends its form.
+        const SUBMIT = 1 << 17;
+        // What the application is known to listen for, besides clicks.
+        const HOVERABLE = 1 << 18;
+        const DRAGGABLE = 1 << 19;
+        const DROPPABLE = 1 << 20;
+        const DOUBLE_CLICKABLE = 1 << 21;
+        const RIGHT_CLICKABLE = 1 << 22;
+        /// A field whose form will not be sent while it holds what it does.
+        const INVALID = 1 << 23;
     }
 }
 
@@ -58,9 +76,12 @@ pub struct Widget {
     /// Those of the page's own selectors that were asked about, and that match it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dom: Vec<String>,
+    /// For a field that takes only some texts: one of those.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub sample: String,
     pub traits: Traits,
     pub bounds: Rect,
-    /// The part of `bounds` that is in view; empty if the widget is scrolled away.
+    /// The part of `bounds` that is in view, or that the driver can scroll to. Empty if there is none.
     pub visible: Rect,
     /// `None` for a window.
     pub parent: Option<WidgetId>,

@@ -95,6 +95,7 @@ impl fmt::Display for Step {
             (Verb::Drag, ..) => write!(f, "Drag within {label}"),
             (Verb::Key(chord), ..) => write!(f, "Press {chord} in {label}"),
             (Verb::Visit, Some(address), _) => write!(f, "Go to {}", shorten(&address.value, 100)),
+            (Verb::Visit, ..) => write!(f, "Go to the first page"),
             (Verb::Back, ..) => write!(f, "Go back"),
             (Verb::Forward, ..) => write!(f, "Go forward"),
             (Verb::Reload, ..) => write!(f, "Reload the page"),

@@ -1,6 +1,6 @@
 //! Finds out what this machine lacks.
 
-use crate::driver::atspi::{Requirement, requirements};
+use crate::driver::{Requirement, atspi, web};
 use crate::sandbox::{self, Policy, Sandbox};
 
 pub struct Diagnosis {
@@ -20,5 +20,5 @@ impl Diagnosis {
 pub fn doctor() -> Diagnosis {
     let sandbox =
         Sandbox::new(&Policy::default()).and_then(|sandbox| sandbox.spawn(&["/bin/sh", "-c", ":"]).map(drop));
-    Diagnosis { requirements: requirements(), sandbox }
+    Diagnosis { requirements: [atspi::requirements(), vec![web::requirement()]].concat(), sandbox }
 }

@@ -7,11 +7,15 @@ use super::Error;
 
 const TEMPLATE: &str = include_str!("../../scripts/template.rhai");
 
-/// Writes a short commented protocol for `command`. It never replaces a file.
-pub fn init(file: &Path, command: &[String]) -> Result<(), Error> {
+/// Writes a short commented protocol for an address, a command, or both. It never replaces a file.
+pub fn init(file: &Path, url: Option<&url::Url>, command: &[String]) -> Result<(), Error> {
     let quoted = |word: &str| serde_json::Value::from(word).to_string();
-    let mut settings =
-        format!("command: [{}]", command.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(", "));
+    let words = command.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(", ");
+    let parts = [
+        url.map(|url| format!("url: {}", quoted(url.as_str()))),
+        (!words.is_empty()).then(|| format!("command: [{words}]")),
+    ];
+    let mut settings = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
     // The command's paths are relative to here, and a protocol's to its own folder.
     let (here, there) = (std::env::current_dir()?, std::path::absolute(file)?);
     let folder = there.parent().unwrap_or(&here);

@@ -10,7 +10,7 @@ use crate::finding::Fault;
 use crate::formats::Sequence;
 use crate::protocol::{Host, Progress, Protocol};
 use crate::strategy::{Follower, Manner, Turn};
-use crate::ui::{Health, Rect, Step};
+use crate::ui::{Cue, Health, Step};
 
 /// How long to wait for a fault after the last step, at least.
 const LINGER: Duration = Duration::from_secs(2);
@@ -76,7 +76,8 @@ impl Replay {
             }
             let protocol = Host::default().load(self.protocol.as_deref())?;
             protocol.before_campaign()?;
-            let mut launcher = Launcher::new(&self.setup, &self.cancel);
+            let probes = sequences.iter().flat_map(|sequence| &sequence.cues).flat_map(Cue::probes).collect();
+            let mut launcher = Launcher::new(&Setup { probes, ..self.setup.clone() }, &self.cancel);
             let replay = |(index, (file, sequence)): (usize, (&PathBuf, &Sequence))| {
                 let spare = usize::from(index + 1 < files.len());
                 let (verdict, others) = self.replay(sequence, &protocol, (&mut launcher, spare), observer)?;
@@ -162,7 +163,7 @@ struct Watch<'a> {
 }
 
 impl Witness for Watch<'_> {
-    fn about_to(&mut self, step: &Step, _: Rect, _: &mut Stage) -> Result<(), campaign::Error> {
+    fn about_to(&mut self, step: &Step, _: &mut Stage) -> Result<(), campaign::Error> {
         if std::mem::replace(&mut self.announced, self.taken + 1) <= self.taken {
             (self.observer)(News::Replaying { number: self.announced, step });
         }

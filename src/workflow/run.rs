@@ -78,11 +78,12 @@ impl Run {
                 started: SystemTime::now(),
                 seed: self.settings.seed,
                 strategy: self.settings.strategy.to_string(),
-                command: self.setup.command_under(&protocol)?,
+                command: self.setup.application(&protocol)?,
                 replay_arguments: self.replay_arguments(),
                 fail_on: self.fail_on,
                 problem: Some("the run was cut short; `--resume` goes on with it".to_owned()),
                 protocol_problem: None,
+                code_coverage: Vec::new(),
             };
             let resumes = self.resume && Folder::holds_campaign(&self.out);
             let folder = if resumes { Folder::existing(&self.out) } else { Folder::fresh(&self.out) };
@@ -92,6 +93,7 @@ impl Run {
             let mut unmatched = Vec::new();
             let ended = self.campaign(protocol.clone(), &mut ledger, run_id, observer, &mut unmatched);
             run.problem = ended.as_ref().err().map(|error| without_secrets(&protocol, error.to_string()));
+            run.code_coverage = self.setup.driver.code_coverage();
             run.protocol_problem = ended.unwrap_or_default();
             let summary = ledger.store.amend_last_run(&run).and_then(|()| report::write(&ledger.store))?;
             Ok(Outcome { summary, unmatched })
@@ -148,6 +150,8 @@ impl Run {
         let mut words: Vec<String> = self.protocol.iter().map(|file| file.display().to_string()).collect();
         let mut add =
             |flag: &str, value: Option<String>| words.extend([flag.to_owned()].into_iter().chain(value));
+        setup.url.iter().for_each(|url| add("--url", Some(url.to_string())));
+        setup.browser.iter().for_each(|program| add("--browser", Some(program.display().to_string())));
         setup.environment.iter().for_each(|(name, value)| add("--env", Some(format!("{name}={value}"))));
         setup.writable.iter().for_each(|folder| add("--writable", Some(folder.display().to_string())));
         for (flag, timeout) in

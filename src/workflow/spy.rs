@@ -69,7 +69,9 @@ impl SpySession {
     }
 
     /// One line for each match.
-    pub fn find(&self, selector: &Selector) -> Result<Vec<String>, Error> {
+    pub fn find(&mut self, selector: &Selector) -> Result<Vec<String>, Error> {
+        self.stage.instance().add_probes(&selector.probes());
+        self.observe(None)?;
         let actions = self.actions()?;
         Ok(selector.find(self.view().screen(), None).into_iter().map(|id| self.line(id, &actions)).collect())
     }
@@ -85,7 +87,7 @@ impl SpySession {
             [Verb::Click, Verb::Type].iter().position(|verb| *verb == action.verb).unwrap_or(2)
         };
         actions.sort_by_key(|action| std::cmp::Reverse(kind(action)));
-        let mut picture = self.stage.picture(Default::default())?;
+        let mut picture = self.stage.picture(None)?;
         for (picture, action) in picture.iter_mut().zip([&actions]) {
             for action in
                 action.iter().filter(|action| screen[action.widget].parent.is_some() || action.at.is_some())
@@ -102,6 +104,7 @@ impl SpySession {
 
     /// Takes a step on the first usable match. `None` if there is none.
     pub fn act(&mut self, verb: Verb, selector: Selector, text: Option<&str>) -> Result<Option<Step>, Error> {
+        self.stage.instance().add_probes(&selector.probes());
         self.observe(None)?;
         let plan = Plan { selector: selector.into(), verb, text: text.map(Text::literal) };
         let Some(action) = plan.action(self.view().screen()) else { return Ok(None) };

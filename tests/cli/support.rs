@@ -26,6 +26,11 @@ pub fn buttons(parts: &[&str]) -> Vec<String> {
     [fixture("buttons.py")].into_iter().chain(parts.iter().map(|&part| part.to_owned())).collect()
 }
 
+/// The flags for a page of `tests/fixtures/site`, with the command that serves it.
+pub fn page(name: &str) -> (String, [String; 2]) {
+    (format!("--url localhost:8123/{name}"), [fixture("site/server.py"), "8123".to_owned()])
+}
+
 pub struct Workspace(tempfile::TempDir);
 
 pub struct Finished {
@@ -192,6 +197,11 @@ impl Running {
             }
         }
         panic!("no {phrase:?} in:\n{}", self.output);
+    }
+
+    pub fn has_said(&mut self, phrase: &str) -> bool {
+        self.output.extend(self.lines.try_iter().map(|line| line + "\n"));
+        self.output.contains(phrase)
     }
 
     pub fn signal(&self, signal: Signal) {

@@ -14,7 +14,7 @@ mod x11;
 
 use std::sync::{Arc, Mutex};
 
-pub use requirements::{Requirement, requirements};
+pub use requirements::requirements;
 
 use super::{Cancel, Driver, Error, Instance, Launch};
 use crate::sandbox::Sandbox;
@@ -29,8 +29,8 @@ pub struct Desktop {
 
 impl Desktop {
     /// Also shows the application in a window on the user's own display.
-    pub fn shown() -> Result<Self, Error> {
-        Ok(Self { viewer: Some(x11::Viewer::open().map_err(Error::NoDesktop)?), ..Self::default() })
+    pub fn shown() -> Result<Self, String> {
+        Ok(Self { viewer: Some(x11::Viewer::open()?), ..Self::default() })
     }
 }
 

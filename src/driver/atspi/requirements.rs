@@ -2,18 +2,10 @@
 
 use std::path::Path;
 
+use crate::driver::Requirement;
+
 pub(super) const JAVA_BRIDGE: [&str; 2] =
     ["/usr/share/java/java-atk-wrapper.jar", "/usr/lib64/java-atk-wrapper/java-atk-wrapper.jar"];
-
-#[derive(Clone, Debug)]
-pub struct Requirement {
-    pub what: &'static str,
-    pub is_met: bool,
-    /// The applications that need it, if not all do.
-    pub only_for: Option<&'static str>,
-    /// The packages that bring it, on Debian and Ubuntu.
-    pub packages: &'static str,
-}
 
 pub fn requirements() -> Vec<Requirement> {
     let installed = |program| which::which(program).is_ok();

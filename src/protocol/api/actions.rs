@@ -10,7 +10,7 @@ use rhai::{Array, INT};
 use super::ui::text_of;
 use super::{View, list, number};
 use crate::protocol::context::Fallible;
-use crate::ui::{Action, Plan, Role, Screen, Spot, Text, Verb, WidgetId};
+use crate::ui::{Action, Plan, Role, Screen, Spot, Text, Traits, Verb, WidgetId};
 
 /// Clones share the list, so a hook's changes count whether or not it returns them.
 #[derive(Clone)]
@@ -70,9 +70,10 @@ impl Actions {
 fn drop_weightless(list: &mut Vec<Action>, screen: &Screen) {
     let clicks = list.iter().filter(|action| action.weight == 0.0 && action.verb == Verb::Click);
     let barred: Vec<WidgetId> = clicks.map(|action| action.widget).collect();
-    let guards_button = barred
-        .iter()
-        .any(|&id| screen[id].role == Role::Button && screen[screen.window_of(id)].role.is_dialog());
+    let guards_button = barred.iter().any(|&id| {
+        screen[id].is(Traits::SUBMIT)
+            || screen[id].role == Role::Button && screen[screen.window_of(id)].role.is_dialog()
+    });
     list.retain_mut(|action| {
         if action.drop_on.iter().any(|target| barred.contains(target)) {
             action.drop_on =
@@ -163,7 +164,8 @@ pub mod api {
     }
 
     /// Adds an action on each usable match. The verbs are `click`, `double-click`, `right-click`, `hover`,
-    /// `type`, `key:KEYS`, `scroll-up`, `scroll-down`, `slide`, `drag`, `expand`, `close` and `raise`.
+    /// `type`, `key:KEYS`, `scroll-up`, `scroll-down`, `slide`, `drag`, `expand`, `close` and `raise`, and on a
+    /// page `back`, `forward`, `reload` and `visit`, which goes to the first page.
     #[rhai_fn(pure, return_raw)]
     pub fn add(
         call: NativeCallContext,
@@ -219,6 +221,28 @@ pub mod api {
             weight,
             drop_on: drop_on.clone(),
             ..Action::new(id, Verb::Drag)
+        })
+    }
+
+    /// Adds for each usable match, a button, an action that fills in its form or dialog and then clicks it.
+    #[rhai_fn(pure, return_raw)]
+    pub fn add_form(
+        call: NativeCallContext,
+        actions: &mut Actions,
+        selector: &str,
+        weight: Dynamic,
+    ) -> Fallible<Actions> {
+        let (screen, weight) = (actions.view.screen(), weight_of(&weight)?);
+        let form = |id| {
+            screen
+                .ancestors(id)
+                .find(|&above| screen[above].role == Role::Form)
+                .unwrap_or(screen.window_of(id))
+        };
+        actions.add_each(&call, selector, |id| Action {
+            weight,
+            form: Some(form(id)),
+            ..Action::new(id, Verb::Click)
         })
     }
 

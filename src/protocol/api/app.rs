@@ -7,13 +7,16 @@ use std::time::Duration;
 use rhai::Map;
 
 use super::ui::text_of;
-use super::{Settings, cast, strings};
+use super::{Settings, cast, list, strings};
+use crate::driver::web::{Visitor, parse_address};
 use crate::protocol::seconds;
 use crate::ui::{Selector, Text};
 
 #[derive(Clone, Debug, Default)]
 pub struct App {
     pub command: Vec<String>,
+    pub url: Option<url::Url>,
+    pub visitor: Visitor,
     pub environment: Vec<(String, Text)>,
     /// Where the command starts.
     pub directory: Option<PathBuf>,
@@ -39,13 +42,42 @@ impl App {
             "start_timeout",
             "freeze_timeout",
             "length",
+            "url",
+            "allow",
+            "storage",
+            "viewport",
+            "locale",
+            "trust_certificate",
+            "browser",
         ];
         let settings = Settings::new(map, &keys)?;
         let variables = settings.get::<Map>("env", "a map")?.unwrap_or_default();
         let selector = |source: &_| {
             cast::<String>(source, "a selector")?.parse::<Selector>().map_err(|error| error.to_string())
         };
+        let address = |given: &str| {
+            parse_address(
+                folder.join(given).to_str().filter(|_| folder.join(given).is_file()).unwrap_or(given),
+            )
+        };
+        let size = |size: &_| match list::<rhai::INT>(size, "a whole number")?[..] {
+            [width @ 100..=8000, height @ 100..=8000] => Ok((width as u32, height as u32)),
+            _ => Err("expected [WIDTH, HEIGHT], each between 100 and 8000".to_owned()),
+        };
+        let usual = Visitor::default();
+        let visitor = Visitor {
+            allowed: settings
+                .read("allow", |all| strings(all)?.iter().map(|one| address(one)).collect())?
+                .unwrap_or_default(),
+            storage: settings.get::<String>("storage", "a path")?.map(|file| folder.join(file)),
+            viewport: settings.read("viewport", size)?.unwrap_or(usual.viewport),
+            locale: settings.get("locale", "a language tag, such as \"de-DE\"")?.unwrap_or(usual.locale),
+            is_trusting: settings.get("trust_certificate", "true or false")?.unwrap_or_default(),
+            browser: settings.get::<String>("browser", "a program")?.map(PathBuf::from),
+        };
         Ok(Self {
+            url: settings.read("url", |url| address(&cast::<String>(url, "an address")?))?,
+            visitor,
             command: settings.read("command", strings)?.unwrap_or_default(),
             environment: variables
                 .iter()

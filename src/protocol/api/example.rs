@@ -19,8 +19,18 @@ pub fn read(example: &Dynamic) -> Result<(Vec<Moment>, Vec<String>), String> {
             false => cast(&part, "an outline, a map, or an array of those")?,
         };
         let keys = [
-            "screen", "stderr", "stdout", "typed", "signal", "stack", "status", "frozen", "memory",
-            "response", "seconds",
+            "screen",
+            "stderr",
+            "stdout",
+            "typed",
+            "signal",
+            "stack",
+            "status",
+            "frozen",
+            "memory",
+            "response",
+            "seconds",
+            "incidents",
         ];
         let settings = Settings::new(map, &keys)?;
         typed.extend(settings.read("typed", strings)?.into_iter().flatten());
@@ -50,6 +60,9 @@ fn moment(settings: &Settings) -> Result<Moment, String> {
         seen: Observation {
             screen: Arc::new(Screen::from_outline(&text("screen")?.unwrap_or_default())?),
             health,
+            incidents: settings
+                .read("incidents", |all| rhai::serde::from_dynamic(all).map_err(|error| error.to_string()))?
+                .unwrap_or_default(),
             stderr: output("stderr")?,
             stdout: output("stdout")?,
             memory: (settings.read("memory", number)?.unwrap_or_default() * super::screen::MEGABYTE) as u64,

@@ -169,6 +169,31 @@ pub mod api {
         [stdout(screen), stderr(screen)].concat()
     }
 
+    /// The address of the page, or `""` if this is none.
+    #[rhai_fn(get = "url", pure)]
+    pub fn url(screen: &mut Screen) -> String {
+        let page = screen.screen().widgets.first().filter(|first| first.is(crate::ui::Traits::PAGE));
+        page.map(|page| page.text.clone()).unwrap_or_default()
+    }
+
+    /// What the browser has reported since the screen before, of the kind `exception`, `console` or `response`.
+    /// Each is a map with a `message` and a `stack`. A response, which is one of the site's with a status
+    /// of 400 or more, has `url`, `status` and `cause`: `link`, `form`, `script`, `history`, `resource`,
+    /// `fetch` or `other`.
+    #[rhai_fn(pure, return_raw)]
+    pub fn incidents(screen: &mut Screen, kind: &str) -> Fallible<Array> {
+        let kind: crate::ui::IncidentKind =
+            kind.parse().map_err(|_| "the kinds are `exception`, `console` and `response`")?;
+        screen
+            .moment()
+            .seen
+            .incidents
+            .iter()
+            .filter(|incident| incident.kind == kind)
+            .map(rhai::serde::to_dynamic)
+            .collect()
+    }
+
     /// False if the application has ended or frozen. The screen then has no widgets.
     #[rhai_fn(get = "running", pure)]
     pub fn running(screen: &mut Screen) -> bool {

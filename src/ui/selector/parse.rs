@@ -9,7 +9,7 @@ use super::{Attribute, Compound, Fact, Pattern, Relation, Selector, Test};
 use crate::ui::{Role, Traits, did_you_mean};
 
 const DEEPEST_NESTING: usize = 16;
-const FACTS: [(&str, Fact); 18] = [
+const FACTS: [(&str, Fact); 29] = [
     ("enabled", Fact::Without(Traits::DISABLED)),
     ("disabled", Fact::With(Traits::DISABLED)),
     ("focus", Fact::With(Traits::FOCUSED)),
@@ -24,6 +24,17 @@ const FACTS: [(&str, Fact); 18] = [
     ("blocked", Fact::With(Traits::BLOCKED)),
     ("front", Fact::With(Traits::FRONT)),
     ("main", Fact::With(Traits::MAIN)),
+    ("page", Fact::With(Traits::PAGE)),
+    ("passive", Fact::With(Traits::PASSIVE)),
+    ("external", Fact::With(Traits::EXTERNAL)),
+    ("required", Fact::With(Traits::REQUIRED)),
+    ("invalid", Fact::With(Traits::INVALID)),
+    ("submit", Fact::With(Traits::SUBMIT)),
+    ("hoverable", Fact::With(Traits::HOVERABLE)),
+    ("draggable", Fact::With(Traits::DRAGGABLE)),
+    ("droppable", Fact::With(Traits::DROPPABLE)),
+    ("double-clickable", Fact::With(Traits::DOUBLE_CLICKABLE)),
+    ("right-clickable", Fact::With(Traits::RIGHT_CLICKABLE)),
     ("visible", Fact::Visible),
     ("usable", Fact::Usable),
     ("control", Fact::Control),

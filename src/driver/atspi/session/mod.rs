@@ -160,7 +160,7 @@ impl Instance for Session {
         let (stderr, stdout) = (self.application.stderr(is_last), self.application.stdout(is_last));
         let health = if is_bridges_doing(&health, &stdout) { Health::Unreadable } else { health };
         let memory = self.connection.process().map_or(0, |process| self.connection.activity.memory(process));
-        Ok(Observation { screen, health, stderr, stdout, memory })
+        Ok(Observation { screen, health, stderr, stdout, memory, incidents: Vec::new() })
     }
 
     fn perform(&mut self, gesture: &Gesture) -> Result<Performed, Error> {

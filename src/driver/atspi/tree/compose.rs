@@ -342,6 +342,7 @@ impl<'a> Composer<'a> {
         };
         Widget {
             dom: Vec::new(),
+            sample: String::new(),
             role,
             name: if name.is_empty() && role == Role::Label { text } else { name }.to_owned(),
             text: text.to_owned(),

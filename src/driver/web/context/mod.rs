@@ -1,0 +1,231 @@
+//! One browser context: its tabs, and all that the browser has said about them.
+
+mod events;
+mod input;
+mod screen;
+mod tabs;
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+pub(super) use screen::Sight;
+use tabs::Tab;
+
+use super::Site;
+use super::browser::Browser;
+use super::pipe::text;
+use super::traffic::Traffic;
+use crate::driver::{Cancel, Error};
+use crate::ui::{Health, Incident, Point};
+
+/// How often to look up from waiting, for what sends no message.
+const GLANCE: Duration = Duration::from_millis(10);
+/// A page that never comes to rest is read as it is after this long.
+const LONGEST_SETTLING: Duration = Duration::from_secs(5);
+
+pub(super) struct Context {
+    pub browser: Browser,
+    pub id: String,
+    pub site: Site,
+    pub traffic: Traffic,
+    /// How long the page may leave a question unanswered.
+    pub patience: Duration,
+    /// The page's own selectors that scripts ask about.
+    pub probes: Vec<String>,
+    pub heard: Heard,
+    /// While this is set, every page is an empty one, and no server is asked for it.
+    pub is_priming: bool,
+    /// A script of another site that could not be had.
+    pub missing_script: Option<String>,
+    cancel: Cancel,
+    /// The last is in front.
+    tabs: Vec<Tab>,
+    dialog: Option<Dialog>,
+    /// How the page that is being asked for came to be wanted.
+    navigation_cause: &'static str,
+    is_from_history: bool,
+    /// The pages that the site has served. One that is gone now was deleted, and was no dead link.
+    served: HashSet<String>,
+    pointer: Point,
+    /// What the page has put in the drag that is under way.
+    dragged: Option<Value>,
+    is_pressing: bool,
+    has_scrolled: bool,
+    /// The upload fields that wait for a file, with their sessions.
+    choosers: Vec<(String, Value)>,
+    health: Health,
+}
+
+/// What has been reported since the last observation.
+#[derive(Default)]
+pub(super) struct Heard {
+    /// An exception has the browser's id for it.
+    pub incidents: Vec<(Incident, Option<u64>)>,
+    pub console: String,
+    /// The last address off the site that a page was kept from going to.
+    pub refused: Option<String>,
+    /// An address of the site that could not be reached, and the browser's word for why.
+    pub unreachable: Option<(String, String)>,
+}
+
+/// An `alert`, `confirm` or `prompt`.
+struct Dialog {
+    session: String,
+    kind: String,
+    message: String,
+    answer: String,
+}
+
+/// Why the browser gave no answer.
+pub(super) enum Halt {
+    /// The page stands still until its dialog is answered.
+    Dialog,
+    /// What was asked about is gone, as after a navigation.
+    Stale(String),
+    Ended(Health),
+    Failed(Error),
+}
+
+impl From<std::io::Error> for Halt {
+    fn from(cause: std::io::Error) -> Self {
+        Self::Failed(Error::WorldLost { part: "browser", cause: cause.to_string() })
+    }
+}
+
+impl Context {
+    pub fn new(browser: Browser, site: Site, patience: Duration, cancel: Cancel) -> Self {
+        let (id, traffic, probes, heard, tabs, served, pointer, choosers, health) = Default::default();
+        Self {
+            browser,
+            id,
+            site,
+            traffic,
+            patience,
+            probes,
+            heard,
+            cancel,
+            tabs,
+            served,
+            pointer,
+            choosers,
+            health,
+            is_priming: false,
+            missing_script: None,
+            is_from_history: false,
+            dialog: None,
+            navigation_cause: "history",
+            dragged: None,
+            has_scrolled: false,
+            is_pressing: false,
+        }
+    }
+
+    /// Sends a command to the front tab, and does not wait for the reply.
+    pub fn tell(&mut self, method: &str, params: Value) -> Result<u64, Halt> {
+        let tab = self.tabs.last().ok_or(Halt::Ended(Health::Exited(0)))?;
+        Ok(self.browser.pipe.send(&tab.session, method, params)?)
+    }
+
+    pub fn ask(&mut self, method: &str, params: Value) -> Result<Value, Halt> {
+        let id = self.tell(method, params)?;
+        self.reply_to(id)
+    }
+
+    pub fn ask_browser(&mut self, method: &str, params: Value) -> Result<Value, Halt> {
+        let id = self.browser.pipe.send("", method, params)?;
+        self.reply_to(id)
+    }
+
+    fn reply_to(&mut self, id: u64) -> Result<Value, Halt> {
+        let (since, front) = (Instant::now(), self.tabs.last().map(|tab| tab.session.clone()));
+        loop {
+            self.check(since)?;
+            if front.as_ref().is_some_and(|front| self.tabs.iter().all(|tab| tab.session != *front)) {
+                return Err(Halt::Stale("the tab has closed".to_owned()));
+            }
+            match self.browser.pipe.receive(GLANCE)? {
+                Some(reply) if reply.id == Some(id) => {
+                    return reply.error.map_or(Ok(reply.params), |error| {
+                        Err(Halt::Stale(text(&error["message"]).to_owned()))
+                    });
+                }
+                Some(event) => self.handle(event)?,
+                None => {}
+            }
+        }
+    }
+
+    /// Whether there is any point in waiting longer for what was asked at `since`.
+    fn check(&mut self, since: Instant) -> Result<(), Halt> {
+        if self.health == Health::Running && self.dialog.is_none() && since.elapsed() > self.patience {
+            self.health = Health::Frozen { stack: Vec::new() };
+        }
+        match &self.health {
+            Health::Running if self.dialog.is_some() => Err(Halt::Dialog),
+            Health::Running if self.cancel.is_cancelled() && since.elapsed() > GLANCE * 50 => {
+                Err(Halt::Failed(Error::Cancelled))
+            }
+            Health::Running => Ok(()),
+            trouble => Err(Halt::Ended(trouble.clone())),
+        }
+    }
+
+    /// Handles what the browser has to say, waiting up to `patience` for the first of it.
+    pub fn pump(&mut self, mut patience: Duration) -> Result<(), Halt> {
+        while let Some(event) = self.browser.pipe.receive(std::mem::take(&mut patience))? {
+            self.handle(event)?;
+        }
+        Ok(())
+    }
+
+    /// Calls a function of Gallivant's script, in a frame of the front tab or in its page.
+    fn call(&mut self, frame: Option<&str>, function: &str, arguments: Value) -> Result<Value, Halt> {
+        let expression = format!("__gallivant.{function}(...{arguments})");
+        let mut params =
+            json!({ "expression": expression, "awaitPromise": true, "returnByValue": true, "silent": true });
+        if let Some(frame) = frame {
+            let known = self.tabs.last().and_then(|tab| tab.frames.get(frame));
+            params["contextId"] =
+                known.ok_or_else(|| Halt::Stale("the frame is gone".to_owned()))?.context.into();
+        }
+        let mut reply = self.ask("Runtime.evaluate", params)?;
+        match reply.get("exceptionDetails") {
+            Some(details) => Err(Halt::Stale(text(&details["exception"]["description"]).to_owned())),
+            None => Ok(reply["result"]["value"].take()),
+        }
+    }
+
+    /// Waits until the page has nothing left to do about the last input.
+    pub fn settle(&mut self) -> Result<(), Halt> {
+        let since = Instant::now();
+        let is_overdue = |traffic: &Traffic| since.elapsed() > LONGEST_SETTLING && !traffic.awaits_server();
+        loop {
+            self.pump(Duration::ZERO)?;
+            while self.traffic.is_busy() && !is_overdue(&self.traffic) {
+                // Only a server that gives no page at all is frozen. Its pictures may take their time.
+                self.check(if self.traffic.awaits_server() { since } else { Instant::now() })?;
+                self.pump(GLANCE)?;
+            }
+            let (before, has_scrolled) =
+                ((self.traffic.endings, self.tabs.len()), std::mem::take(&mut self.has_scrolled));
+            let frames = [None].into_iter().chain(self.own_frames().into_iter().map(Some));
+            let settled = frames
+                .into_iter()
+                .try_for_each(|frame| self.call(frame.as_deref(), "settle", json!([has_scrolled])).map(drop));
+            let is_disturbed = match settled {
+                Err(Halt::Stale(_)) => self.pump(GLANCE).map(|()| true)?,
+                other => other.map(|()| before != (self.traffic.endings, self.tabs.len()))?,
+            };
+            let has_acted = self.supply_files()? | self.close_empty_popup()?;
+            if !(is_disturbed || has_acted || self.traffic.is_busy()) || is_overdue(&self.traffic) {
+                return Ok(());
+            }
+        }
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.health == Health::Running
+    }
+}
