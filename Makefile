@@ -3,10 +3,13 @@
 RUNTIME = xvfb dbus fonts-dejavu-core adwaita-icon-theme librsvg2-common
 DEMO = $(RUNTIME) build-essential ca-certificates curl python3-gi gir1.2-gtk-3.0
 TEST = $(DEMO) gir1.2-gtk-4.0 python3-pyqt5 default-jdk libatk-wrapper-java libatk-wrapper-java-jni nodejs xdotool chromium openssl
-APPS = $(TEST) mousepad homebank featherpad gnome-calculator jedit libreoffice-writer libreoffice-gtk3
+APPS = $(TEST) mousepad homebank featherpad gnome-calculator jedit libreoffice-writer libreoffice-gtk3 \
+       npm postgresql python3-venv sqlite3
 PEERS = python3-pyatspi openbox at-spi2-core bubblewrap time
 
 export PATH := $(PATH):$(HOME)/.cargo/bin
+SITES = $(CURDIR)/target/sites
+WITH_SITES = PATH="$(SITES)/bin:$(SITES)/node_modules/.bin:$$PATH" NODE_PATH="$(SITES)/node_modules"
 NEEDS = tools/needs.sh
 LINTERS = target/linters/bin
 
@@ -21,20 +24,27 @@ test:
 	$(NEEDS) $(TEST)
 	cargo test --locked
 
-test-apps:
+# The web applications, and the peers that test them.
+$(SITES)/node_modules:
 	$(NEEDS) $(APPS)
-	cargo test --locked --release --test cli -- --ignored --nocapture --test-threads 1
+	/usr/bin/python3 -m venv $(SITES)
+	$(SITES)/bin/pip install --quiet datasette django 'psycopg[binary]'
+	npm install --silent --prefix $(SITES) swagger-ui-dist playwright-core @antithesishq/bombadil
 
-bench:
+test-apps: $(SITES)/node_modules
+	$(NEEDS) $(APPS)
+	$(WITH_SITES) cargo test --locked --release --test cli -- --ignored --nocapture --test-threads 1
+
+bench: $(SITES)/node_modules
 	$(NEEDS) $(APPS) $(PEERS)
-	cargo bench --locked
+	$(WITH_SITES) cargo bench --locked
 
 lint:
 	$(NEEDS) $(DEMO) python3-venv
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- --deny warnings
 	test -x $(LINTERS)/mypy || { /usr/bin/python3 -m venv target/linters && $(LINTERS)/pip install --quiet ruff mypy; }
-	$(LINTERS)/ruff check --no-cache examples benches tests
+	$(LINTERS)/ruff check --no-cache examples benches protocols tests
 	$(LINTERS)/mypy --cache-dir target/mypy --strict --ignore-missing-imports examples benches
 
 api:

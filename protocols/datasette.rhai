@@ -1,5 +1,5 @@
 // Needs `pip install datasette`.
-app(#{ command: ["datasette", "--immutable", "~/shop.db", "--port", "8001"], url: "http://localhost:8001", length: 300 });
+app(#{ command: ["datasette", "--immutable", "~/shop.db", "--port", "8001"], url: "http://localhost:8001" });
 
 on_reset(|sandbox| {
     sandbox.copy("fixtures/shop.sql", "~/shop.sql");

@@ -1,5 +1,5 @@
 // Needs `pip install django psycopg` and PostgreSQL. Each sequence gets a database server of its own.
-app(#{ command: ["python3", "fixtures/shop/serve.py"], url: "http://localhost:8000/admin/", length: 300 });
+app(#{ command: ["python3", "fixtures/shop/serve.py"], url: "http://localhost:8000/admin/" });
 
 on_reset(|sandbox| {
     let tools = sandbox.run(["sh", "-c", "ls -d /usr/lib/postgresql/*/bin | tail -n 1"]).trim();

@@ -19,7 +19,6 @@ use crate::ui::{Moment, Observation};
 const DEFAULT_TIME: Duration = Duration::from_secs(120);
 /// A campaign gives up after this many starts in a row that came to nothing.
 const MOST_FALSE_STARTS: u32 = 3;
-const DEFAULT_LENGTH: usize = 100;
 const MOST_LINGERING: usize = 4;
 
 /// When to stop. If none is set, the protocol's `stop` decides, and without one the time is two minutes.
@@ -80,6 +79,7 @@ impl Limits {
 
 pub struct Exploration<'a> {
     settings: &'a Settings,
+    setup: &'a Setup,
     observer: Observer<'a>,
     cancel: Cancel,
     launcher: Launcher,
@@ -110,7 +110,7 @@ pub struct Explored {
 
 impl<'a> Exploration<'a> {
     pub fn new(
-        (settings, setup): (&'a Settings, &Setup),
+        (settings, setup): (&'a Settings, &'a Setup),
         protocol: Protocol,
         (ledger, run): (&'a mut Ledger, i64),
         graph: &'a RefCell<StateGraph>,
@@ -129,6 +129,7 @@ impl<'a> Exploration<'a> {
             began: Instant::now(),
             lingering: VecDeque::new(),
             settings,
+            setup,
             observer,
             ledger,
             run,
@@ -203,8 +204,7 @@ impl<'a> Exploration<'a> {
         let mut stage = opened.or_else(|error| self.judge_false_start(&error, id, seed).and(Err(error)))?;
         let mut record =
             Record::new(id, SequenceHead { seed, protocol: self.protocol.version(), typed: stage.typed() });
-        let length =
-            self.settings.length.or(self.protocol.app().and_then(|app| app.length)).unwrap_or(DEFAULT_LENGTH);
+        let length = self.settings.length.map_or_else(|| self.setup.length_under(&self.protocol), Ok)?;
         let mut explorer = Explorer::new(self.graph, strategy, seed, length).after(stage.opening.clone());
         let played = self.play(&mut stage, &mut explorer, &mut record);
         self.progress.sequences += 1;

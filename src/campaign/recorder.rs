@@ -13,8 +13,8 @@ use crate::strategy::Turn;
 use crate::ui::{Health, StateId, Step, printable};
 
 /// Pictures of states may take this long, and then this share of the time.
-const FREE_PICTURE_TIME: Duration = Duration::from_secs(1);
-const PICTURE_SHARE: f64 = 0.05;
+const FREE_PICTURE_TIME: Duration = Duration::from_millis(500);
+const PICTURE_SHARE: f64 = 0.03;
 
 /// A sequence, as far as it has not been stored.
 pub(super) struct Record {

@@ -59,6 +59,11 @@ impl Setup {
         }))
     }
 
+    pub(super) fn length_under(&self, protocol: &Protocol) -> Result<usize, Error> {
+        let usual = self.driver.usual_length(&self.outline(protocol)?.1);
+        Ok(protocol.app().and_then(|app| app.length).unwrap_or(usual))
+    }
+
     /// Whether two instances can live at once without any effect on each other.
     pub fn can_overlap(&self, protocol: &Protocol) -> bool {
         let is_closed =

@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", default_value_t, value_parser = one_of::<StrategyName>())]
     strategy: StrategyName,
 
-    /// The most actions in one sequence [default: 100]
+    /// The most actions in one sequence [default: 100, and 400 on the web]
     #[arg(long, value_name = "N")]
     length: Option<std::num::NonZeroUsize>,
 

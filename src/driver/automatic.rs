@@ -42,6 +42,10 @@ impl Driver for Automatic {
         self.suiting(launch).into_iter().for_each(|driver| driver.widen(policy, launch));
     }
 
+    fn usual_length(&self, launch: &Launch) -> usize {
+        self.suiting(launch).map_or(1, |driver| driver.usual_length(launch))
+    }
+
     fn code_coverage(&self) -> Vec<CodeCoverage> {
         self.web.code_coverage()
     }

@@ -23,6 +23,11 @@ pub trait Driver: Send + Sync {
     /// Lets through what the application cannot be reached without.
     fn widen(&self, _policy: &mut Policy, _launch: &Launch) {}
 
+    /// The most actions in one sequence, unless the user says otherwise.
+    fn usual_length(&self, _launch: &Launch) -> usize {
+        100
+    }
+
     /// How much of the application's code has run in the instances that have ended, where that can be told.
     fn code_coverage(&self) -> Vec<CodeCoverage> {
         Vec::new()

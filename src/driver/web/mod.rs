@@ -59,6 +59,11 @@ impl Driver for Web {
         Ok(Box::new(visit::Visit::start(sandbox, launch, self.clone(), cancel)?))
     }
 
+    /// A fresh page costs as much as a hundred clicks.
+    fn usual_length(&self, _: &Launch) -> usize {
+        400
+    }
+
     fn code_coverage(&self) -> Vec<CodeCoverage> {
         self.lore().coverage.by_file()
     }

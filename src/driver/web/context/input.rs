@@ -154,7 +154,7 @@ impl Context {
                 None => self.tell("Input.insertText", json!({ "text": text }))?,
             },
             Input::Navigate(navigation) => return self.navigate(navigation),
-            Input::Settle => return self.call(None, "settle", json!([false])).map(drop),
+            Input::Settle => return self.call(None, "settle", json!([{}])).map(drop),
             Input::Move(_) | Input::Click { .. } | Input::Raise(_) => return Ok(()),
         };
         self.reply_to(last).map(drop)

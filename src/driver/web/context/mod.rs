@@ -55,6 +55,8 @@ pub(super) struct Context {
     has_scrolled: bool,
     /// The upload fields that wait for a file, with their sessions.
     choosers: Vec<(String, Value)>,
+    /// What the script read as the page came to rest.
+    reading: Option<Value>,
     health: Health,
 }
 
@@ -117,6 +119,7 @@ impl Context {
             dialog: None,
             navigation_cause: "history",
             dragged: None,
+            reading: None,
             has_scrolled: false,
             is_pressing: false,
         }
@@ -199,7 +202,8 @@ impl Context {
 
     /// Waits until the page has nothing left to do about the last input.
     pub fn settle(&mut self) -> Result<(), Halt> {
-        let since = Instant::now();
+        let (since, mut may_hurry) = (Instant::now(), false);
+        self.reading = None;
         let is_overdue = |traffic: &Traffic| since.elapsed() > LONGEST_SETTLING && !traffic.awaits_server();
         loop {
             self.pump(Duration::ZERO)?;
@@ -207,22 +211,35 @@ impl Context {
                 // Only a server that gives no page at all is frozen. Its pictures may take their time.
                 self.check(if self.traffic.awaits_server() { since } else { Instant::now() })?;
                 self.pump(GLANCE)?;
+                may_hurry = false;
             }
-            let (before, has_scrolled) =
-                ((self.traffic.endings, self.tabs.len()), std::mem::take(&mut self.has_scrolled));
-            let frames = [None].into_iter().chain(self.own_frames().into_iter().map(Some));
-            let settled = frames
-                .into_iter()
-                .try_for_each(|frame| self.call(frame.as_deref(), "settle", json!([has_scrolled])).map(drop));
-            let is_disturbed = match settled {
-                Err(Halt::Stale(_)) => self.pump(GLANCE).map(|()| true)?,
-                other => other.map(|()| before != (self.traffic.endings, self.tabs.len()))?,
+            let before = (self.traffic.endings, self.tabs.len());
+            let is_at_rest = match self.settle_scripts(may_hurry) {
+                Err(Halt::Stale(_)) => self.pump(GLANCE).map(|()| false)?,
+                other => other?,
             };
             let has_acted = self.supply_files()? | self.close_empty_popup()?;
-            if !(is_disturbed || has_acted || self.traffic.is_busy()) || is_overdue(&self.traffic) {
+            let is_quiet =
+                !has_acted && before == (self.traffic.endings, self.tabs.len()) && !self.traffic.is_busy();
+            if is_quiet && is_at_rest || is_overdue(&self.traffic) {
                 return Ok(());
             }
+            (may_hurry, self.reading) = (is_quiet, None);
         }
+    }
+
+    /// Tells whether no timer is left.
+    fn settle_scripts(&mut self, may_hurry: bool) -> Result<bool, Halt> {
+        let how = json!({ "mayHurry": may_hurry, "hasScrolled": std::mem::take(&mut self.has_scrolled) });
+        if self.tabs.last().is_some_and(|tab| tab.frames.len() <= 1) {
+            self.reading =
+                Some(self.call(None, "settleAndRead", json!([how, self.probes]))?).filter(Value::is_string);
+            return Ok(self.reading.is_some());
+        }
+        let mut frames = [None].into_iter().chain(self.own_frames().into_iter().map(Some));
+        frames.try_fold(true, |all, frame| {
+            Ok(self.call(frame.as_deref(), "settle", json!([how]))? == true && all)
+        })
     }
 
     pub fn is_sound(&self) -> bool {

@@ -79,7 +79,10 @@ impl Context {
         widgets: &mut Vec<Widget>,
         sources: &mut Vec<Source>,
     ) -> Result<u64, Halt> {
-        let reply = self.call(host.frame.as_deref(), "read", json!([self.probes]))?;
+        let reply = self
+            .reading
+            .take()
+            .map_or_else(|| self.call(host.frame.as_deref(), "read", json!([self.probes])), Ok)?;
         let Reading { rows, memory } =
             serde_json::from_str(text(&reply)).map_err(|error| Halt::Stale(error.to_string()))?;
         let inherited = host.widget.map_or(Traits::empty(), |id| widgets[id].traits & Traits::BLOCKED);

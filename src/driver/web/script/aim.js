@@ -45,4 +45,6 @@ function aim(index, text) {
 }
 
 const markFrame = (element, id) => void frameIds.set(element, id);
-Object.defineProperty(window, "__gallivant", { value: { settle, read, reveal, aim, markFrame } });
+// One call less for each step, on a page that has no frames.
+const settleAndRead = async (how, probes) => (await settle(how)) && read(probes);
+Object.defineProperty(window, "__gallivant", { value: { settle, settleAndRead, read, reveal, aim, markFrame } });

@@ -161,7 +161,7 @@ class Reading {
   }
 
   widget(element, tag, box, outer, within) {
-    const wishes = interestsOf(element) | (this.hoverMenus.has(element) ? TRAITS.HOVERABLE : 0);
+    const wishes = (interestsOf(element) & ~AWAITS_ANIMATION) | (this.hoverMenus.has(element) ? TRAITS.HOVERABLE : 0);
     const beckons = within.cursor === "pointer" && outer.cursor !== "pointer";
     const dom = this.probed.get(element);
     let role = outer.modal === element ? "dialog" : roleOf(element, tag, outer.parent?.role);

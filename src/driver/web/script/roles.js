@@ -24,7 +24,7 @@ const WORDED = new Set([...CONTROLS, "cell", "rowheader", "columnheader", "headi
 const FIELDS = "input, select, textarea";
 const OPERABLE = `a[href], button, ${FIELDS}, [role]`;
 
-const tidy = (text) => text.slice(0, 4 * LONGEST_TEXT).replace(/\s+/g, " ").trim().slice(0, LONGEST_TEXT).toWellFormed();
+const tidy = (text) => text.slice(0, 4 * LONGEST_TEXT).replace(/[\u200b\u00ad]/g, "").replace(/\s+/g, " ").trim().slice(0, LONGEST_TEXT).toWellFormed();
 // A form's fields hide its own properties, such as `id` and `action`.
 const attribute = (element, name) => Element.prototype.getAttribute.call(element, name);
 const isEditor = (element) => element.isContentEditable === true && !element.parentElement?.isContentEditable;
@@ -127,6 +127,7 @@ function interestsOf(element) {
     (element.ondblclick ? TRAITS.DOUBLE_CLICKABLE : 0) |
     (element.oncontextmenu ? TRAITS.RIGHT_CLICKABLE : 0) |
     (element.onmouseenter || element.onmouseover ? TRAITS.HOVERABLE : 0) |
+    (element.ontransitionend || element.onanimationend ? AWAITS_ANIMATION : 0) |
     (element.ondrop ? TRAITS.DROPPABLE : 0) |
     (element.draggable === true && attribute(element, "draggable") ? TRAITS.DRAGGABLE : 0)
   );
