@@ -85,7 +85,12 @@ fn fill_store(out: &Path, steps: usize) {
     let store = Store::open(Folder::fresh(out).expect("a folder")).expect("a store");
     let scenes: Vec<Scene> = (0..steps / 10).map(|variant| Scene::new(screen(150, variant), &[])).collect();
     let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
-    let head = SequenceHead { seed: 1, protocol: "00000000".parse().expect("a version"), typed: Vec::new() };
+    let head = SequenceHead {
+        seed: 1,
+        protocol: "00000000".parse().expect("a version"),
+        typed: Vec::new(),
+        test: None,
+    };
     let fill = || {
         for scene in &scenes[..STATES] {
             store.add_state(scene.state, scene.front_name(), None)?;

@@ -7,18 +7,24 @@ mod news;
 mod opening;
 mod recorder;
 mod rejudge;
+mod reloader;
 mod secrets;
+mod settings;
 mod setup;
 mod stage;
+mod suite;
+mod worker;
 
-pub use exploration::{Exploration, Explored, Limits, Settings};
+pub use exploration::{Exploration, Explored};
 pub use launcher::Launcher;
 pub use ledger::Ledger;
 pub use news::{News, Observer};
 pub use rejudge::{Judgement, rejudge};
 pub use secrets::without_secrets;
+pub use settings::{Limits, Settings};
 pub use setup::Setup;
 pub use stage::Stage;
+pub use suite::Suite;
 
 use crate::driver::{self, Performed};
 use crate::protocol::{Diagnostic, Diagnostics};
@@ -98,9 +104,23 @@ pub enum Error {
     SecretUnknown(String),
     #[error("the protocol leaves no action on the first screen; `gallivant spy` shows what there is")]
     NoActions,
+    #[error(
+        "these profiles seem to be of another application: none can begin on its first screen. One begins with `{0}`"
+    )]
+    Strangers(String),
+    #[error(
+        "the profiles' events are another tool's, such as `{0}`; a --selectors file says how to carry them out"
+    )]
+    Unbound(String),
 }
 
 impl Error {
+    fn strangers(profiles: &crate::model::Profiles) -> Self {
+        let first = profiles.cues(0).next();
+        let name = first.map(crate::ui::Cue::name).unwrap_or_default();
+        if first.is_some_and(|cue| cue.is_runnable()) { Self::Strangers(name) } else { Self::Unbound(name) }
+    }
+
     pub fn is_cancellation(&self) -> bool {
         matches!(self, Self::Driver(driver::Error::Cancelled))
     }

@@ -11,6 +11,7 @@ pub enum News<'a> {
     Began {
         seed: u64,
         time: Option<std::time::Duration>,
+        is_suite: bool,
     },
     Progressed(Progress),
     Found(&'a Finding),
@@ -28,6 +29,8 @@ pub enum News<'a> {
     Rejudged(&'a Judgement),
     /// A start failed, and is tried again.
     Stumbled(&'a Error),
+    /// A worker has given up, and the others go on.
+    Retired(&'a Error),
     /// Exploring is over, and this many findings are to be confirmed and shrunk.
     Triaging(usize),
     Triaged(&'a Finding),

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::fmt::Write;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -10,7 +11,7 @@ use crate::driver::Picture;
 use crate::finding::{Fault, Fingerprint};
 use crate::store::{SequenceHead, StoredMoment};
 use crate::strategy::Turn;
-use crate::ui::{Health, StateId, Step, printable};
+use crate::ui::{Health, Scene, StateId, Step, printable};
 
 /// Pictures of states may take this long, and then this share of the time.
 const FREE_PICTURE_TIME: Duration = Duration::from_millis(500);
@@ -26,6 +27,8 @@ pub(super) struct Record {
     pub sightings: Vec<Sighting>,
     pub states: Vec<NewState>,
     pub log: String,
+    /// The screen on which it began.
+    pub first: Option<Scene>,
     /// A fault that stays on the screen counts once.
     met: HashSet<Fingerprint>,
     last: Option<StoredMoment>,
@@ -48,23 +51,35 @@ pub(super) struct NewState {
 
 /// The states that are known, and the time that their pictures have taken.
 pub(super) struct Gallery {
-    states: HashSet<StateId>,
+    contents: Mutex<(HashSet<StateId>, Duration)>,
     opened: Instant,
-    spent: Duration,
 }
 
 impl Gallery {
     pub fn of(states: impl Iterator<Item = StateId>) -> Self {
-        Self { states: states.collect(), opened: Instant::now(), spent: Duration::ZERO }
+        Self { contents: Mutex::new((states.collect(), Duration::ZERO)), opened: Instant::now() }
+    }
+
+    fn contents(&self) -> MutexGuard<'_, (HashSet<StateId>, Duration)> {
+        self.contents.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn len(&self) -> usize {
+        self.contents().0.len()
+    }
+
+    /// Tells whether it is new.
+    fn add(&self, state: StateId) -> bool {
+        self.contents().0.insert(state)
     }
 
     /// Where new states keep coming, some go without.
-    fn picture(&mut self, stage: &mut Stage) -> Result<Option<Picture>, Error> {
-        if self.spent > FREE_PICTURE_TIME + self.opened.elapsed().mul_f64(PICTURE_SHARE) {
+    fn picture(&self, stage: &mut Stage) -> Result<Option<Picture>, Error> {
+        if self.contents().1 > FREE_PICTURE_TIME + self.opened.elapsed().mul_f64(PICTURE_SHARE) {
             return Ok(None);
         }
         let started = Instant::now();
-        stage.picture(None).inspect(|_| self.spent += started.elapsed())
+        stage.picture(None).inspect(|_| self.contents().1 += started.elapsed())
     }
 }
 
@@ -72,7 +87,19 @@ impl Record {
     pub fn new(id: u64, head: SequenceHead) -> Self {
         let log = format!("sequence {id}, seed {}, protocol {}\n", head.seed, head.protocol);
         let (steps, moments, sightings, states, met) = Default::default();
-        Self { id, head, is_stored: false, steps, moments, sightings, states, log, met, last: None }
+        Self {
+            id,
+            head,
+            is_stored: false,
+            steps,
+            moments,
+            sightings,
+            states,
+            log,
+            first: None,
+            met,
+            last: None,
+        }
     }
 
     /// `is_known` tells the faults that have a picture.
@@ -80,10 +107,11 @@ impl Record {
         &mut self,
         turn: &Turn,
         stage: &mut Stage,
-        gallery: &mut Gallery,
+        gallery: &Gallery,
         is_known: impl Fn(Fingerprint) -> bool,
     ) -> Result<(), Error> {
         let (moment, state) = (turn.moment, turn.scene.state);
+        self.first.get_or_insert_with(|| turn.scene.clone());
         let is_repeat = |last: &StoredMoment| {
             (&last.moment.seen.screen, &last.moment.seen.health) == (&moment.seen.screen, &moment.seen.health)
         };
@@ -111,7 +139,7 @@ impl Record {
                 picture,
             });
         }
-        if moment.seen.health == Health::Running && gallery.states.insert(state) {
+        if moment.seen.health == Health::Running && gallery.add(state) {
             let encode =
                 |picture: Picture| std::thread::spawn(move || (picture.to_png(), picture.to_thumbnail()));
             let pictures = gallery.picture(stage)?.map(encode);

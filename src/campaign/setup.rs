@@ -22,6 +22,10 @@ pub struct Setup {
     pub probes: Vec<String>,
     pub environment: Vec<(String, String)>,
     pub isolated: bool,
+    /// Without isolation: a home that is kept, in place of a fresh one.
+    pub home: Option<PathBuf>,
+    /// A person will use the application, and Gallivant only listens.
+    pub is_for_person: bool,
     pub network: bool,
     pub writable: Vec<PathBuf>,
     /// Folders that the application sees as empty.
@@ -40,6 +44,8 @@ impl Default for Setup {
             probes: Vec::new(),
             environment: Vec::new(),
             isolated: true,
+            home: None,
+            is_for_person: false,
             network: false,
             writable: Vec::new(),
             hidden: Vec::new(),
@@ -96,6 +102,7 @@ impl Setup {
         }
         let mut policy = Policy {
             isolated: self.isolated,
+            home: self.home.clone(),
             network: self.network || app.network,
             writable: [&self.writable[..], &app.writable].concat(),
             hidden: self.hidden.clone(),
@@ -104,6 +111,7 @@ impl Setup {
         };
         let launch = Launch {
             may_start_server: !command.is_empty() || protocol.prepares(),
+            is_for_person: self.is_for_person,
             command,
             site,
             environment: Vec::new(),

@@ -70,15 +70,15 @@ impl AppArgs {
             driver: Arc::new(if self.show { Automatic::shown() } else { Automatic::default() }),
             url: self.url.clone(),
             browser: self.browser.clone(),
-            probes: Vec::new(),
+
             command: self.command.clone(),
             environment: self.environment.clone(),
             isolated: !self.no_sandbox,
             network: self.network,
             writable: self.writable.clone(),
-            hidden: Vec::new(),
             start_timeout: self.start_timeout.map(Into::into),
             freeze_timeout: self.freeze_timeout.map(Into::into),
+            ..Setup::default()
         })
     }
 }

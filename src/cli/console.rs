@@ -9,12 +9,15 @@ use std::time::{Duration, Instant};
 use gallivant::campaign::{Judgement, News};
 use gallivant::finding::{Fault, Status};
 use gallivant::protocol::Progress;
-use gallivant::report::{Summary, counted, reliability};
+use gallivant::report::{Summary, chance, counted, reliability};
 use gallivant::ui::{printable, shorten};
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
 /// Without a terminal, progress is a line this often.
 const LINE_EVERY: Duration = Duration::from_secs(10);
+
+/// Of infeasible tests and of differences, this many are listed.
+const MOST_LINES: usize = 20;
 
 pub struct Console {
     bars: MultiProgress,
@@ -66,8 +69,13 @@ impl Console {
 
     pub fn tell(&self, news: News) {
         match news {
-            News::Began { seed, time } => {
-                self.note(format_args!("Exploring with seed {seed}. Ctrl-C ends it early."));
+            News::Began { seed, time, is_suite } => {
+                let work = if is_suite {
+                    "Running the tests".to_owned()
+                } else {
+                    format!("Exploring with seed {seed}")
+                };
+                self.note(format_args!("{work}. Ctrl-C ends it early."));
                 self.restart_bar(time.map(|time| time.as_millis() as u64));
             }
             News::Progressed(progress) => self.show_progress(progress),
@@ -91,6 +99,7 @@ impl Console {
             )),
             News::Rejudged(judgement) => self.judged(judgement),
             News::Stumbled(error) => self.note(format_args!("{error}\nTrying again.")),
+            News::Retired(error) => self.note(format_args!("{error}\nOne worker has given up.")),
             News::Triaging(count) => {
                 self.note(format_args!(
                     "Confirming and shrinking {}. Ctrl-C skips the rest.",
@@ -140,6 +149,7 @@ impl Console {
                 "\n{actions} in {sequences}, {:.0} s; {states}, {} of {} events tried.",
                 summary.seconds, summary.events_tried, summary.events
             ));
+            self.summarise_usage(summary);
             for finding in &summary.findings {
                 let reproduced = match (finding.replays_shown, finding.replays) {
                     (_, 0) => "not replayed".to_owned(),
@@ -152,8 +162,12 @@ impl Console {
                     finding.kind,
                     first_line(&finding.message)
                 ));
+                let likelihood = finding
+                    .likelihood
+                    .map(|share| format!(", likelihood in a sitting {}", chance(share)))
+                    .unwrap_or_default();
                 self.say(format_args!(
-                    "  {}, {reproduced}\n  {}",
+                    "  {}, {reproduced}{likelihood}\n  {}",
                     counted(finding.steps, "step"),
                     finding.replay
                 ));
@@ -171,6 +185,33 @@ impl Console {
             ));
         }
         summary.problem.iter().for_each(|problem| self.error(problem));
+    }
+
+    fn summarise_usage(&self, summary: &Summary) {
+        summary.usage_coverage.iter().for_each(|coverage| self.say(format_args!("They cover {coverage}.")));
+        let mut lines = Vec::new();
+        if let Some(suite) = &summary.suite {
+            self.say(suite);
+            let stopped = suite.notable().filter(|run| run.variant.is_none());
+            lines.extend(stopped.filter_map(|run| {
+                Some(format!(
+                    "{} is infeasible at step {}, {}",
+                    run.name,
+                    run.taken + 1,
+                    run.infeasible.as_ref()?
+                ))
+            }));
+        }
+        lines.extend(
+            summary
+                .differences
+                .iter()
+                .map(|one| format!("{}, step {}: {}", one.test, one.step, shorten(&one.what, 200))),
+        );
+        lines.iter().take(MOST_LINES).for_each(|line| self.say(format_args!("  {line}")));
+        if lines.len() > MOST_LINES {
+            self.say(format_args!("  and {} more, in the report", lines.len() - MOST_LINES));
+        }
     }
 
     fn restart_bar(&self, length: Option<u64>) {

@@ -2,16 +2,20 @@
 
 mod api;
 mod app;
+mod carry;
 mod check;
 mod console;
 mod doctor;
 mod generate;
 mod init;
 mod judge;
+mod merge;
 mod model;
 mod profiles;
+mod record;
 mod replay;
 mod report;
+mod rip;
 mod run;
 mod spy;
 
@@ -40,15 +44,19 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Run(run::Args),
+    Run(Box<run::Args>),
     Replay(replay::Args),
     Init(init::Args),
     Spy(spy::Args),
     Check(check::Args),
     Judge(judge::Args),
     Report(report::Args),
+    Merge(merge::Args),
+    Record(record::Args),
+    Rip(rip::Args),
     Model(model::Args),
     Generate(generate::Args),
+    Carry(carry::Args),
     Api(api::Args),
     Doctor(doctor::Args),
 }
@@ -65,6 +73,10 @@ pub fn main() -> ExitCode {
         Command::Report(args) => args.execute(&console),
         Command::Model(args) => args.execute(&console),
         Command::Generate(args) => args.execute(&console),
+        Command::Merge(args) => args.execute(&console),
+        Command::Record(args) => args.execute(&console),
+        Command::Rip(args) => args.execute(&console),
+        Command::Carry(args) => args.execute(&console),
         Command::Api(args) => args.execute(&console),
         Command::Doctor(args) => args.execute(&console),
     };

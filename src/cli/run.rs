@@ -1,12 +1,15 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use gallivant::campaign::{Limits, Settings};
+use gallivant::campaign::{Limits, Settings, Suite};
 use gallivant::finding::Severity;
+use gallivant::store::Shard;
 use gallivant::strategy::StrategyName;
 use gallivant::workflow::Run;
 use rand::RngExt;
 
 use super::app::AppArgs;
+use super::profiles::ProfileArgs;
 use super::{Console, on_signals, one_of};
 
 /// Explore an application, then confirm and shrink what is found
@@ -27,9 +30,37 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// How to choose actions
-    #[arg(long, value_name = "NAME", default_value_t, value_parser = one_of::<StrategyName>())]
-    strategy: StrategyName,
+    /// How to choose actions [default: explore, and usage with --profiles]
+    #[arg(long, value_name = "NAME", value_parser = one_of::<StrategyName>(), requires_if("usage", "profiles"))]
+    strategy: Option<StrategyName>,
+
+    /// Run this many workers at once
+    #[arg(long, value_name = "N", default_value = "1", conflicts_with = "show")]
+    jobs: std::num::NonZeroUsize,
+
+    /// Do one of N parts of the work, which `merge` joins
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+
+    /// Explore where these users go, and rank the findings by that
+    #[arg(long, value_name = "PATH", help_heading = "Usage")]
+    profiles: Vec<PathBuf>,
+
+    /// The share of choices that leave the users' ways
+    #[arg(long, value_name = "SHARE", default_value = "0.2", value_parser = share, requires = "profiles", help_heading = "Usage")]
+    stray: f64,
+
+    /// Run these tests or profiles, in place of exploring
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["strategy", "length"], help_heading = "Usage")]
+    tests: Vec<PathBuf>,
+
+    /// Do not also try each field with the eight classes of text
+    #[arg(long, requires = "tests", help_heading = "Usage")]
+    as_written: bool,
+
+    /// The results of the same tests on another version, to compare the screens with
+    #[arg(long, value_name = "DIR", requires = "tests", help_heading = "Usage")]
+    baseline: Option<PathBuf>,
 
     /// The most actions in one sequence [default: 100, and 400 on the web]
     #[arg(long, value_name = "N")]
@@ -65,10 +96,25 @@ pub struct Args {
 
     #[command(flatten)]
     app: AppArgs,
+
+    #[command(flatten)]
+    reading: ProfileArgs,
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1")
 }
 
 impl Args {
     pub fn execute(self, console: &Console) -> anyhow::Result<u8> {
+        let given = |paths: Vec<PathBuf>| (!paths.is_empty()).then(|| self.reading.modelling(paths));
+        let usage = given(self.profiles).map(|modelling| modelling.execute()).transpose()?.map(Arc::new);
+        let tests = given(self.tests).map(|modelling| modelling.import.read()).transpose()?.map(Arc::new);
+        tests
+            .as_deref()
+            .into_iter()
+            .chain(usage.iter().map(|usage| &usage.profiles))
+            .for_each(|profiles| self.reading.tell_unbound(profiles, console));
         let (stop_exploring, stop_triage) = on_signals()?;
         let run = Run {
             setup: self.app.setup()?,
@@ -77,11 +123,20 @@ impl Args {
                 seed: self.seed.unwrap_or_else(|| {
                     rand::make_rng::<rand_chacha::ChaCha8Rng>().random_range(0..1_000_000)
                 }),
-                strategy: self.strategy,
+                strategy: self
+                    .strategy
+                    .or(usage.is_some().then_some(StrategyName::Usage))
+                    .unwrap_or_default(),
+                usage,
+                stray: self.stray,
+                suite: tests.map(|tests| Suite { tests, varies_text: !self.as_written }),
+                jobs: self.jobs,
+                shard: self.shard,
                 limits: Limits {
                     time: self.time.map(Into::into),
                     sequences: self.sequences,
                     actions: self.actions,
+                    barren_actions: None,
                 },
                 length: self.length.map(Into::into),
                 linger: self.linger.into(),
@@ -91,6 +146,7 @@ impl Args {
             triage_time: self.triage_time.into(),
             fail_on: self.fail_on,
             accept: self.accept,
+            baseline: self.baseline,
             stop_exploring,
             stop_triage,
         };

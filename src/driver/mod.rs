@@ -13,7 +13,7 @@ pub use automatic::Automatic;
 pub use picture::Picture;
 
 use crate::sandbox::{self, Policy, Sandbox};
-use crate::ui::{Gesture, Health, Observation, Point, Rect, Selector, WidgetId};
+use crate::ui::{Deed, Gesture, Health, Observation, Point, Rect, Selector, WidgetId};
 
 /// Starts instances of an application.
 pub trait Driver: Send + Sync {
@@ -80,6 +80,13 @@ pub trait Instance: Send {
     /// Changes how long the application may leave a question unanswered.
     fn set_freeze_timeout(&mut self, timeout: Duration);
 
+    /// Lets a person use the application for about this long, and tells what they did.
+    ///
+    /// With `should_close`, the application is first asked to close.
+    fn listen(&mut self, _time: Duration, _should_close: bool) -> Result<Listened, Error> {
+        Err(Error::NoDesktop("this driver shows nothing".to_owned()))
+    }
+
     /// Where the user has clicked in the window that shows the application, since the last call.
     fn pointed_at(&mut self) -> Option<Point> {
         None
@@ -90,6 +97,13 @@ pub trait Instance: Send {
 
     /// Drops what the driver remembers of the screen, so that the next one is read from scratch.
     fn forget(&mut self) {}
+}
+
+#[derive(Debug, Default)]
+pub struct Listened {
+    pub deeds: Vec<Deed>,
+    /// The application has ended.
+    pub is_over: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,6 +121,8 @@ pub struct Launch {
     pub site: Option<web::Site>,
     /// Whether a server that is not there yet may be on its way.
     pub may_start_server: bool,
+    /// A person will use it, so nothing is to be kept from them or done for them.
+    pub is_for_person: bool,
     pub environment: Vec<(String, String)>,
     /// The application is ready when something matches this.
     pub ready: Arc<Selector>,
@@ -121,6 +137,7 @@ impl Default for Launch {
             command: Vec::new(),
             site: None,
             may_start_server: false,
+            is_for_person: false,
             environment: Vec::new(),
             ready: Arc::new(":control:usable".parse().expect("the selector is valid")),
             start_timeout: Duration::from_secs(30),
@@ -164,7 +181,7 @@ pub enum Error {
     /// Gallivant's own display, bus or browser failed, which is no fault of the application's.
     #[error("the {part} died: {cause}")]
     WorldLost { part: &'static str, cause: String },
-    #[error("--show needs a desktop to show on, and DISPLAY leads to none: {0}")]
+    #[error("showing the application needs a desktop, and DISPLAY leads to none: {0}")]
     NoDesktop(String),
     #[error("{0}; install Chromium, or name a browser with --browser")]
     NoBrowser(String),

@@ -122,6 +122,9 @@ pub struct Finding {
     pub replays: Replays,
     pub is_shrunk: bool,
     pub status: Status,
+    /// The share of sittings that would take its steps, where there are profiles to tell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub likelihood: Option<f64>,
 }
 
 /// How the saved sequence fared when it was run again from a fresh start.
@@ -157,6 +160,7 @@ impl Finding {
             replays: Replays::default(),
             is_shrunk: false,
             status: Status::Open,
+            likelihood: None,
         }
     }
 
@@ -180,8 +184,12 @@ impl Finding {
         (self.replays.tried > 0).then_some(self.replays.shown > 0)
     }
 
-    /// Sorts the gravest first.
+    /// Sorts those first that users are likeliest to meet, and else the gravest.
     pub fn rank(&self) -> impl Ord + use<> {
-        (std::cmp::Reverse(self.fault.severity), self.sequence, self.id())
+        (
+            std::cmp::Reverse((self.likelihood.map(f64::to_bits), self.fault.severity)),
+            self.sequence,
+            self.id(),
+        )
     }
 }

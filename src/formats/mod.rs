@@ -18,7 +18,7 @@ pub use accepted::read_accepted;
 pub use flow_graph::{flow_graph_xml, read_flow_graph};
 pub use profiles::{Columns, DateOrder, Import};
 pub use sequence::{Expected, Sequence};
-pub use suite::{SuiteFormat, write_suite};
+pub use suite::{SuiteFormat, write_profiles, write_suite};
 
 use input::read_text;
 

@@ -1,9 +1,9 @@
-//! Writes a generated suite into a folder: all of it or none.
+//! Writes a suite, or a set of profiles, into a folder.
 
 use std::path::Path;
 
 use super::{Error, Sequence, matrix};
-use crate::model::Suite;
+use crate::model::{Profiles, Suite};
 
 /// Hidden, so that what is in it is not read as part of the suite.
 const EARLIER: &str = ".earlier";
@@ -55,6 +55,26 @@ fn move_suite(from: &Path, to: &Path) -> std::io::Result<()> {
             fs_err::create_dir_all(to)?;
             fs_err::rename(entry.path(), to.join(entry.file_name()))?;
         }
+    }
+    Ok(())
+}
+
+/// Writes each profile as XML, under the name of the file that it came from. The folder must hold nothing yet.
+pub fn write_profiles(profiles: &Profiles, folder: &Path) -> Result<(), Error> {
+    if std::fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Error::in_file(folder, "it is not empty, and is left as it is"));
+    }
+    fs_err::create_dir_all(folder)?;
+    for index in 0..profiles.len() {
+        let (source, number) = profiles.origin(index).unwrap_or((Path::new("profile"), Some(index + 1)));
+        let name = source.file_stem().unwrap_or_default().display().to_string()
+            + number.map_or(String::new(), |number| format!("-{number:06}")).as_str();
+        let mut files = (0..).map(|nth| folder.join(format!("{name}{}.xml", "+".repeat(nth))));
+        let profile = Sequence { cues: profiles.cues(index).cloned().collect(), expected: None };
+        fs_err::write(
+            files.find(|file| !file.exists()).expect("the names never run out"),
+            profile.to_profile_xml(),
+        )?;
     }
     Ok(())
 }

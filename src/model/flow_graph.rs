@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::{Profiles, Symbol, UnknownEvent, Usage};
-use crate::ui::Cue;
+use super::{EventRecord, Profiles, StateGraph, Symbol, UnknownEvent, Usage};
+use crate::ui::{Cue, StateId, Step};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FlowGraph {
@@ -40,6 +40,53 @@ pub struct Untouched {
 }
 
 impl FlowGraph {
+    /// What exploring has shown, given the state in which it began.
+    pub fn of(graph: &StateGraph, start: StateId) -> Self {
+        let event = |record: &EventRecord| FlowEvent {
+            cue: Cue::Step(Step::of(record.event.clone())),
+            kind: if record.endings > 0 { "TERMINAL" } else { "SYSTEM INTERACTION" }.to_owned(),
+            is_initial: false,
+            edges: BTreeMap::new(),
+        };
+        let mut events: Vec<FlowEvent> = graph.events().iter().map(event).collect();
+        let home = graph.states().get(&start).map(|state| &state.window);
+        for (&id, from) in graph.states() {
+            for (&index, edge) in &from.edges {
+                let event = &mut events[index];
+                event.is_initial |= id == start;
+                for (to, step) in
+                    edge.leads_to.iter().filter_map(|(to, (_, step))| Some((graph.states().get(to)?, step)))
+                {
+                    let opens = match (to.window == from.window, Some(&to.window) == home) {
+                        (false, true) => Some("TERMINAL"),
+                        // GUITAR's own spelling.
+                        (false, false) => Some("RESTRICED FOCUS"),
+                        (true, _) => to
+                            .edges
+                            .keys()
+                            .any(|&next| step.event.holds(&graph.events()[next].event))
+                            .then_some("EXPAND"),
+                    };
+                    opens.into_iter().for_each(|kind| kind.clone_into(&mut event.kind));
+                    let is_door = opens.is_some_and(|kind| kind != "TERMINAL");
+                    for &next in to.edges.keys() {
+                        let kind = if is_door && !from.edges.contains_key(&next) {
+                            FlowEdge::Reaches
+                        } else {
+                            FlowEdge::Follows
+                        };
+                        event.edges.entry(next).or_insert(kind);
+                    }
+                    // Its name does not say where to point.
+                    if step.drop.is_some() || step.at.is_some() {
+                        event.cue = Cue::Step(step.clone());
+                    }
+                }
+            }
+        }
+        Self { events }
+    }
+
     pub fn edges(&self) -> usize {
         self.events.iter().map(|event| event.edges.len()).sum()
     }

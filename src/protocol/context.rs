@@ -32,6 +32,7 @@ pub(super) struct Context {
     pub running: RefCell<Rc<Hooks>>,
     /// Keeps what hooks have started on the user's machine.
     pub machine: OnceCell<RefCell<Sandbox>>,
+    pub usage: OnceCell<Arc<crate::model::Usage>>,
     deadline: Cell<Option<Instant>>,
     /// Stays set, so that `try` cannot get a script more time.
     is_overdue: Cell<bool>,

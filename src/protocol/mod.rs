@@ -64,6 +64,12 @@ impl Default for Host {
 }
 
 impl Host {
+    /// Lets scripts ask this model for probabilities.
+    pub fn knowing(self, usage: Option<std::sync::Arc<crate::model::Usage>>) -> Self {
+        usage.into_iter().for_each(|usage| _ = self.context.usage.set(usage));
+        self
+    }
+
     /// Loads a protocol file and all that it imports; with `None`, just the default protocol.
     pub fn load(&self, file: Option<&Path>) -> Result<Protocol, Diagnostics> {
         self.start(Program::read(&self.engine, file)?)
@@ -136,6 +142,10 @@ impl Protocol {
             .filter_map(|(source, _)| self.host.context.selector(source).ok())
             .flat_map(|selector| selector.probes())
             .collect()
+    }
+
+    pub fn resets(&self) -> bool {
+        self.hooks.at(Stage::Reset).next().is_some()
     }
 
     /// Whether any hook runs before the application starts.

@@ -1,4 +1,4 @@
-//! `junit.xml`: one test for the campaign, and one for each finding.
+//! `junit.xml`: one test for the campaign, one for each finding, and one for the feasibility of each test of a suite.
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
@@ -32,6 +32,16 @@ pub(super) fn render(facts: &Facts) -> String {
             .set_description(markdown::bug_report(facts, finding));
         let mut case = TestCase::new(format!("{} {}", fault.kind, fault.id), status);
         case.set_classname(format!("gallivant.{}", fault.severity));
+        suite.add_test_case(case);
+    }
+    for run in facts.suite.iter().flat_map(|suite| &suite.runs).filter(|run| run.variant.is_none()) {
+        let mut status =
+            if run.infeasible.is_some() { TestCaseStatus::skipped() } else { TestCaseStatus::success() };
+        run.infeasible.iter().for_each(|why| {
+            _ = status.set_message(printable(&format!("infeasible at step {}, {why}", run.taken + 1)))
+        });
+        let mut case = TestCase::new(printable(&run.name), status);
+        case.set_classname("gallivant.feasible");
         suite.add_test_case(case);
     }
     let mut report = Report::new("gallivant");

@@ -4,19 +4,21 @@ mod html;
 mod junit;
 mod markdown;
 mod state_map;
+mod suite;
 mod summary;
 mod usage;
 
 use std::path::Path;
 
+pub use suite::SuiteSummary;
 pub use summary::{Summary, SummaryFinding};
 pub use usage::{Extent, ModelReport, Next, chance};
 
 use crate::driver::CodeCoverage;
 use crate::finding::{Finding, Severity, Status};
 use crate::formats::write_whole;
-use crate::model::StateGraph;
-use crate::store::{Error, Run, Store, Totals};
+use crate::model::{Coverage, StateGraph};
+use crate::store::{Difference, Error, Run, Store, Totals};
 
 /// How many points of the coverage curve are kept, at least.
 const CURVE_POINTS: u64 = 200;
@@ -29,6 +31,7 @@ struct Facts<'a> {
     /// Gravest first.
     findings: Vec<Finding>,
     graph: StateGraph,
+    suite: Option<SuiteSummary>,
     /// Actions, with the states reached and the events tried by then.
     curve: Vec<[u64; 3]>,
     /// Why the run does not count as a test, if it does not.
@@ -46,6 +49,14 @@ impl Facts<'_> {
 
     fn code_coverage(&self) -> &[CodeCoverage] {
         self.run.as_ref().map_or(&[], |run| &run.code_coverage)
+    }
+
+    fn differences(&self) -> &[Difference] {
+        self.run.as_ref().map_or(&[], |run| &run.differences)
+    }
+
+    fn usage_coverage(&self) -> Option<Coverage> {
+        self.run.as_ref()?.usage_coverage
     }
 
     fn application(&self) -> String {
@@ -76,7 +87,9 @@ pub fn write(store: &Store) -> Result<Summary, Error> {
         store.put_finding(finding)?;
     }
     let problem = run.as_ref().and_then(|run| run.problem.clone().or(run.protocol_problem.clone()));
-    let facts = Facts { store, run, totals, findings, graph, curve, problem: problem.as_deref() };
+    let mut facts =
+        Facts { store, run, totals, findings, graph, suite: None, curve, problem: problem.as_deref() };
+    facts.suite = SuiteSummary::of(&facts, store.test_runs()?);
     let summary = Summary::of(&facts);
     let write = |name, content: String| write_whole(&store.folder().path().join(name), content.as_bytes());
     write("summary.json", serde_json::to_string_pretty(&summary)? + "\n")?;

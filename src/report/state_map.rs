@@ -30,7 +30,7 @@ pub(super) struct Node {
 
 /// The first node is where sequences start.
 pub(super) fn nodes(facts: &Facts) -> Result<Vec<Node>, Error> {
-    let start = facts.store.states_along(1)?.first().copied();
+    let start = facts.store.first_state()?;
     let mut states: Vec<_> = facts.graph.states().iter().collect();
     states.sort_by_key(|&(&id, _)| Some(id) != start);
     let index: HashMap<StateId, usize> =

@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Facts, fails};
+use super::{Facts, SuiteSummary, fails};
 use crate::driver::CodeCoverage;
 use crate::finding::{Finding, Fingerprint, Severity, Status};
+use crate::model::Coverage;
+use crate::store::Difference;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -22,8 +24,13 @@ pub struct Summary {
     pub events_tried: u64,
     /// For a web application, the scripts that its last run has met.
     pub code_coverage: Vec<CodeCoverage>,
+    /// With profiles: how much of the usage the last run has covered.
+    pub usage_coverage: Option<Coverage>,
+    pub suite: Option<SuiteSummary>,
+    /// With a baseline: how the screens differ from it.
+    pub differences: Vec<Difference>,
     pub seed: Option<u64>,
-    /// Those that count, gravest first.
+    /// Those that count: first those that users are likeliest to meet, and else the gravest.
     pub findings: Vec<SummaryFinding>,
     pub accepted: Vec<SummaryFinding>,
     pub withdrawn: Vec<SummaryFinding>,
@@ -48,6 +55,8 @@ pub struct SummaryFinding {
     pub replays_shown: u32,
     /// In how many explored sequences it showed.
     pub times: u64,
+    /// With profiles: the share of sittings that would take its steps.
+    pub likelihood: Option<f64>,
     /// Other ids under which it was met.
     pub aliases: Vec<Fingerprint>,
     /// Whether it is grave enough to fail the run.
@@ -68,6 +77,7 @@ impl Summary {
             replays: finding.replays.tried,
             replays_shown: finding.replays.shown,
             times: facts.aliases_of(finding).chain([finding]).map(|met| met.times).sum(),
+            likelihood: finding.likelihood,
             aliases: facts.aliases_of(finding).map(Finding::id).collect(),
             fails: fails(finding, facts.run.as_ref()),
             replay: facts.replay_command(finding),
@@ -83,6 +93,9 @@ impl Summary {
             events: facts.graph.events().len() as u64,
             events_tried: facts.graph.events_tried() as u64,
             code_coverage: facts.code_coverage().to_vec(),
+            usage_coverage: facts.usage_coverage(),
+            suite: facts.suite.clone(),
+            differences: facts.differences().to_vec(),
             seed: facts.run.as_ref().map(|run| run.seed),
             findings: with(Status::Open),
             accepted: with(Status::Accepted),

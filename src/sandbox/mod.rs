@@ -31,6 +31,8 @@ use namespaces::Namespaces;
 pub struct Policy {
     /// Without isolation, only the home and the environment are private.
     pub isolated: bool,
+    /// Without isolation: a home that is kept, in place of a fresh one.
+    pub home: Option<PathBuf>,
     pub network: bool,
     /// Folders in which writes reach the real files.
     pub writable: Vec<PathBuf>,
@@ -46,6 +48,7 @@ impl Default for Policy {
     fn default() -> Self {
         Self {
             isolated: true,
+            home: None,
             network: false,
             writable: Vec::new(),
             hidden: Vec::new(),
@@ -100,7 +103,7 @@ impl Sandbox {
             std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
             private.create(&home)?;
             private.create(&runtime)?;
-            (Walls::None { _own_folder: Some(folder) }, home, runtime)
+            (Walls::None { _own_folder: Some(folder) }, policy.home.clone().unwrap_or(home), runtime)
         };
         let environment = environment::fresh(&home, &runtime);
         Ok(Self { home, runtime, policy: policy.clone(), environment, services: Vec::new(), walls })
@@ -181,6 +184,13 @@ impl Sandbox {
     /// Writes a file in the home. `target` is `~/path` or a relative path.
     pub fn write(&self, target: &str, content: impl AsRef<[u8]>) -> Result<(), Error> {
         Ok(fs_err::write(self.make_room(target)?, content)?)
+    }
+
+    /// Writes a file of Gallivant's own, outside the home. Returns its path as the application sees it.
+    pub fn stow(&self, name: &str, content: impl AsRef<[u8]>) -> Result<PathBuf, Error> {
+        let path = self.runtime.join(name);
+        fs_err::write(self.reach(&path), content)?;
+        Ok(path)
     }
 
     /// Copies a file or folder of the user's into the home.

@@ -2,62 +2,24 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use rusqlite::{Connection, OptionalExtension, params};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use super::rows::{self, StoredMoment};
-use super::{Error, Folder};
-use crate::driver::CodeCoverage;
-use crate::finding::{Finding, Fingerprint, Severity};
+use super::{Error, Folder, Run, SequenceHead, TestRun, Totals};
+use crate::finding::{Finding, Fingerprint};
 use crate::formats::{Sequence, write_whole};
 use crate::model::{Offer, Outcome, StateGraph};
-use crate::ui::{StateId, Text};
+use crate::ui::StateId;
 
 const FORMAT: u32 = 1;
 
 pub struct Store {
-    database: Connection,
+    pub(super) database: Connection,
     folder: Folder,
-}
-
-/// One `gallivant run`. A resumed campaign has several.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Run {
-    pub started: SystemTime,
-    pub seed: u64,
-    pub strategy: String,
-    /// The application's address, or else its command.
-    pub command: Vec<String>,
-    /// What follows the sequence in a command that replays a finding.
-    pub replay_arguments: Vec<String>,
-    /// The least severity that fails it.
-    pub fail_on: Severity,
-    /// Why it could not do its job, if it could not.
-    pub problem: Option<String>,
-    /// What is wrong with the protocol that the campaign was last judged by.
-    pub protocol_problem: Option<String>,
-    #[serde(default)]
-    pub code_coverage: Vec<CodeCoverage>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct SequenceHead {
-    pub seed: u64,
-    pub protocol: Fingerprint,
-    /// What `on_start` typed.
-    pub typed: Vec<Text>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Totals {
-    pub sequences: u64,
-    pub actions: u64,
-    /// The actions after which the screen was different.
-    pub changes: u64,
-    pub time: Duration,
 }
 
 impl Store {
@@ -124,6 +86,24 @@ impl Store {
     pub fn add_sequence(&self, id: u64, run: i64, ended: Duration, head: &SequenceHead) -> Result<(), Error> {
         let row = params![id as i64, run, ended.as_micros() as i64, serde_json::to_string(head)?];
         Ok(self.database.execute("INSERT INTO sequences VALUES (?, ?, ?, ?)", row).map(drop)?)
+    }
+
+    /// The highest id. One that failed to start leaves a gap.
+    pub fn last_sequence(&self) -> Result<u64, Error> {
+        Ok(self
+            .database
+            .query_row("SELECT coalesce(max(id), 0) FROM sequences", [], |row| row.get::<_, i64>(0))?
+            as u64)
+    }
+
+    pub fn test_runs(&self) -> Result<Vec<TestRun>, Error> {
+        self.values("SELECT json -> 'test' FROM sequences WHERE json -> 'test' NOT NULL ORDER BY id", [])
+    }
+
+    /// The state in which sequences begin.
+    pub fn first_state(&self) -> Result<Option<StateId>, Error> {
+        let query = "SELECT state FROM moments WHERE health IS NULL ORDER BY sequence, position LIMIT 1";
+        Ok(self.database.query_row(query, [], |row| rows::state(row, 0)).optional()?)
     }
 
     pub fn add_moments(&self, sequence: u64, moments: &[StoredMoment]) -> Result<(), Error> {

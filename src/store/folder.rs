@@ -12,7 +12,7 @@ const STORE: &str = "store.sqlite";
 const FINDINGS: &str = "findings";
 /// Holds the findings that were withdrawn or proved to be another.
 const SET_ASIDE: &str = "set-aside";
-const STATES: &str = "states";
+pub(super) const STATES: &str = "states";
 const EARLIER: &str = "earlier";
 /// All that a campaign writes. The store moves last, so a move that is cut short is done again.
 const CONTENTS: [&str; 10] = [

@@ -2,10 +2,13 @@
 
 mod database;
 mod folder;
+mod joining;
+mod records;
 mod rows;
 
-pub use database::{Run, SequenceHead, Store, Totals};
+pub use database::Store;
 pub use folder::{FAULT_PICTURE, Folder, PICTURED_STEPS, step_picture};
+pub use records::{Difference, Run, SequenceHead, Shard, TestRun, Totals};
 pub use rows::StoredMoment;
 
 use std::path::PathBuf;

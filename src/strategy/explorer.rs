@@ -1,13 +1,14 @@
 //! The chooser of a campaign. It keeps the state graph, and leaves the pick to a strategy.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::{Candidate, Choice, Chooser, Strategy, Turn};
+use super::usage::Sitting;
+use super::{Candidate, Choice, Chooser, Guide, Strategy, StrategyName, Turn};
 use crate::model::{EventId, EventRecord, Outcome, StateGraph};
 use crate::ui::{Action, Health, Plan, StateId, Step, Traits, Trial, Verb};
 
@@ -23,9 +24,26 @@ const MOST_SIGN_INS: usize = 4;
 const ENDING_COST: f64 = 20.0;
 const FREEZE_COST: f64 = 400.0;
 
+/// All that a campaign's explorers have learnt together.
+pub struct Atlas(Mutex<(StateGraph, Box<dyn Strategy>)>);
+
+impl Atlas {
+    pub fn new(graph: StateGraph, strategy: StrategyName) -> Self {
+        Self(Mutex::new((graph, strategy.create())))
+    }
+
+    fn open(&self) -> MutexGuard<'_, (StateGraph, Box<dyn Strategy>)> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn with_graph<T>(&self, work: impl FnOnce(&mut StateGraph) -> T) -> T {
+        work(&mut self.open().0)
+    }
+}
+
 pub struct Explorer<'a> {
-    graph: &'a RefCell<StateGraph>,
-    strategy: &'a mut dyn Strategy,
+    atlas: &'a Atlas,
+    sitting: Option<Sitting<'a>>,
     seed: u64,
     length: usize,
     taken: usize,
@@ -54,15 +72,10 @@ enum Next {
 }
 
 impl<'a> Explorer<'a> {
-    pub fn new(
-        graph: &'a RefCell<StateGraph>,
-        strategy: &'a mut dyn Strategy,
-        seed: u64,
-        length: usize,
-    ) -> Self {
+    pub fn new(atlas: &'a Atlas, guide: Option<&'a Guide>, seed: u64, length: usize) -> Self {
         Self {
-            graph,
-            strategy,
+            atlas,
+            sitting: guide.map(|guide| guide.begin(&mut ChaCha8Rng::seed_from_u64(!seed))),
             seed,
             length,
             taken: 0,
@@ -126,7 +139,16 @@ impl<'a> Explorer<'a> {
     }
 
     fn start_action(&mut self, turn: &Turn, rng: &mut ChaCha8Rng) -> Option<()> {
-        let graph = self.graph.borrow();
+        if let Some(usual) = self
+            .sitting
+            .as_mut()
+            .filter(|_| self.attempts <= MOST_RETRIES)
+            .and_then(|sitting| sitting.propose(turn, rng))
+        {
+            self.enqueue([usual]);
+            return Some(());
+        }
+        let (graph, strategy) = &mut *self.atlas.open();
         // All rows of a table share an event, and together weigh as much as one.
         let mut alike: BTreeMap<EventId, Vec<&Action>> = BTreeMap::new();
         self.events
@@ -138,11 +160,10 @@ impl<'a> Explorer<'a> {
             Candidate { event, weight: weight * thrift(&graph.events()[event]) }
         };
         let candidates: Vec<Candidate> = alike.iter().map(candidate).collect();
-        let event = self.strategy.pick(&graph, self.state, &candidates, rng);
+        let event = strategy.pick(graph, self.state, &candidates, rng);
         let action = alike.get(&event)?.choose_weighted(rng, |action| action.weight).ok()?;
         let trial = action.property.clone().map(|property| Trial { property, step: 1 });
         let own = Step { trial, ..action.make_step(turn.scene, rng) };
-        drop(graph);
         self.enqueue(action.preparation(turn.scene, turn.actions, rng).into_iter().chain([own]));
         self.queue.extend(action.then.iter().cloned().map(Next::Plan));
         Some(())
@@ -176,8 +197,8 @@ impl Chooser for Explorer<'_> {
     }
 
     fn see(&mut self, turn: &Turn) {
-        let (mut graph, state, health) =
-            (self.graph.borrow_mut(), turn.scene.state, &turn.moment.seen.health);
+        let ((graph, strategy), state, health) =
+            (&mut *self.atlas.open(), turn.scene.state, &turn.moment.seen.health);
         if *health == Health::Running {
             graph.add_state(state, turn.scene.front_name());
         }
@@ -189,7 +210,8 @@ impl Chooser for Explorer<'_> {
         if let Some(step) = &turn.moment.step {
             let outcome = Outcome::of(health, state);
             let event = graph.add_step(self.state, step, outcome);
-            self.strategy.learn(&graph, self.state, event, outcome);
+            strategy.learn(graph, self.state, event, outcome);
+            self.sitting.iter_mut().for_each(|sitting| sitting.note(step));
             (self.taken, self.attempts, self.trial) = (self.taken + 1, 0, step.trial.clone());
             self.steps_in_state += 1;
             self.queue.pop_front();

@@ -18,6 +18,8 @@ const MOST_ATTEMPTS: u32 = 30;
 pub enum Manner<'a> {
     /// Wait this long for it, then give up.
     Strict(Duration),
+    /// The same, but open its menu or tab if that is all it takes, and let any row stand for one that is gone.
+    Helpful(Duration),
     /// Leave it out.
     Lenient,
     /// Walk the known way to where it can be taken, or else leave it out.
@@ -38,6 +40,8 @@ pub struct Follower<'a> {
     /// The steps supplied on the way to the next one, and where each was taken.
     detour: Vec<(StateId, Step)>,
     is_on_detour: bool,
+    /// For each step taken, whether it was supplied.
+    supplied: Vec<bool>,
     has_arrived: bool,
 }
 
@@ -60,12 +64,30 @@ impl<'a> Follower<'a> {
             attempts: 0,
             detour: Vec::new(),
             is_on_detour: false,
+            supplied: Vec::new(),
             has_arrived: false,
         }
     }
 
     pub fn at_pace(self, pace: Duration) -> Self {
         Self { pace, ..self }
+    }
+
+    /// How many of the cues have been dealt with.
+    pub fn position(&self) -> usize {
+        self.next
+    }
+
+    /// How many of the first steps taken were cues, and not supplied.
+    pub fn own_steps_among(&self, steps: usize) -> usize {
+        self.supplied.iter().take(steps).filter(|&&is_supplied| !is_supplied).count()
+    }
+
+    fn open_way(&mut self, wanted: &Cue, turn: &Turn) -> Option<Step> {
+        let tried: Vec<_> = self.detour.iter().map(|(_, step)| step.event.clone()).collect();
+        let step = wanted.way_on(turn.scene, &tried).filter(|_| tried.len() < LONGEST_DETOUR)?;
+        self.detour.push((turn.scene.state, step.clone()));
+        Some(step)
     }
 
     fn supply(&mut self, wanted: &Cue, turn: &Turn) -> Option<Step> {
@@ -100,6 +122,7 @@ impl Chooser for Follower<'_> {
         if turn.moment.step.is_some() || self.since.is_none() {
             self.since = Some(turn.moment.at);
         }
+        self.supplied.extend(turn.moment.step.iter().map(|_| self.is_on_detour));
         if turn.moment.step.is_some() && !self.is_on_detour {
             self.advance();
         }
@@ -111,18 +134,31 @@ impl Chooser for Follower<'_> {
             if waited < self.pace {
                 return Choice::Wait(self.pace - waited);
             }
-            let verdict =
-                if self.attempts < MOST_ATTEMPTS { cue.step_on(turn.scene) } else { Err(Miss::Unusable) };
+            let is_helpful = matches!(self.manner, Manner::Helpful(_));
+            let verdict = match is_helpful {
+                _ if self.attempts >= MOST_ATTEMPTS => Err(Miss::Unusable),
+                true => cue.nearest_step_on(turn.scene),
+                false => cue.step_on(turn.scene),
+            };
             self.is_on_detour = verdict.is_err();
+            if let Some(supplied) =
+                (is_helpful && self.is_on_detour).then(|| self.open_way(cue, turn)).flatten()
+            {
+                return Choice::Act(Box::new(supplied));
+            }
             match (verdict, self.manner) {
                 (Ok(step), _) => {
                     self.attempts += 1;
                     return Choice::Act(Box::new(step));
                 }
-                (Err(_), Manner::Strict(patience)) if waited < self.pace + patience => {
+                (Err(_), Manner::Strict(patience) | Manner::Helpful(patience))
+                    if waited < self.pace + patience =>
+                {
                     return Choice::Wait(GLANCE);
                 }
-                (Err(miss), Manner::Strict(_)) => return Choice::Infeasible(self.next, miss),
+                (Err(miss), Manner::Strict(_) | Manner::Helpful(_)) => {
+                    return Choice::Infeasible(self.next, miss);
+                }
                 (Err(_), _) => match self.supply(cue, turn) {
                     Some(supplied) => return Choice::Act(Box::new(supplied)),
                     None => self.advance(),

@@ -6,14 +6,16 @@ mod follower;
 mod q_learning;
 #[cfg(test)]
 mod tests;
+mod usage;
 
 use std::time::Duration;
 
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-pub use explorer::Explorer;
+pub use explorer::{Atlas, Explorer};
 pub use follower::{Follower, Manner};
+pub use usage::Guide;
 
 use crate::finding::Fault;
 use crate::model::{EventId, Outcome, StateGraph};
@@ -65,7 +67,7 @@ pub struct Candidate {
 }
 
 /// A way of picking among the events of a state.
-pub trait Strategy {
+pub trait Strategy: Send {
     /// `candidates` is never empty.
     fn pick(
         &mut self,
@@ -88,12 +90,14 @@ pub enum StrategyName {
     Explore,
     Random,
     QLearning,
+    /// Follows a [`Guide`], and explores where that strays.
+    Usage,
 }
 
 impl StrategyName {
-    pub fn create(self) -> Box<dyn Strategy> {
+    fn create(self) -> Box<dyn Strategy> {
         match self {
-            Self::Explore => Box::new(explore::Explore),
+            Self::Explore | Self::Usage => Box::new(explore::Explore),
             Self::Random => Box::new(Random),
             Self::QLearning => Box::<q_learning::QLearning>::default(),
         }

@@ -1,4 +1,3 @@
-use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::*;
@@ -17,8 +16,8 @@ fn room(number: usize) -> Scene {
 /// How many actions a strategy takes to reach the last room, over several seeds.
 fn actions_to_the_end(name: StrategyName) -> usize {
     let one_campaign = |seed| {
-        let (graph, mut strategy) = (RefCell::default(), name.create());
-        let mut explorer = Explorer::new(&graph, &mut *strategy, seed, 20_000);
+        let atlas = Atlas::new(StateGraph::default(), name);
+        let mut explorer = Explorer::new(&atlas, None, seed, 20_000);
         let (mut number, mut step, mut count) = (0, None, 0);
         while number < DEPTH {
             let scene = room(number);

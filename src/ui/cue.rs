@@ -88,6 +88,42 @@ impl Cue {
         Ok(Step { text: text.clone().or_else(plain), ..step })
     }
 
+    /// Like [`step_on`](Self::step_on), but any row will do if the one meant is not there.
+    pub fn nearest_step_on(&self, scene: &Scene) -> Result<Step, Miss> {
+        match (self.step_on(scene), self) {
+            (Err(Miss::NoItem(_)), Self::Step(step)) => {
+                let found = scene.locate(&step.event.window, &step.event.widget, None)?;
+                let Step { label, pick, .. } = scene.step(found, step.event.verb.clone());
+                Self::Step(Step { label, pick, ..step.clone() }).step_on(scene)
+            }
+            (exact, _) => exact,
+        }
+    }
+
+    /// The next step that only leads to it. `tried` are those taken so far.
+    pub fn way_on(&self, scene: &Scene, tried: &[Event]) -> Option<Step> {
+        if let Self::Step(step) = self { scene.way_to(&step.event, tried) } else { None }
+    }
+
+    /// Whether it types, and something other than a secret.
+    pub fn takes_any_text(&self) -> bool {
+        let text = match self {
+            Self::Step(step) => &step.text,
+            Self::Foreign(_, Some(binding)) => &binding.text,
+            Self::Foreign(_, None) => &None,
+        };
+        self.verb() == Some(&Verb::Type) && text.as_ref().is_none_or(|text| !text.secret)
+    }
+
+    pub fn with_text(&self, text: Text) -> Self {
+        match self.clone() {
+            Self::Step(step) => Self::Step(Step { text: Some(text), ..step }),
+            Self::Foreign(event, binding) => {
+                Self::Foreign(event, binding.map(|binding| Binding { text: Some(text), ..binding }))
+            }
+        }
+    }
+
     /// The page's own selectors that it needs to be tried.
     pub fn probes(&self) -> Vec<String> {
         let Self::Foreign(_, Some(binding)) = self else { return Vec::new() };

@@ -106,6 +106,16 @@ impl TryFrom<String> for Verb {
     }
 }
 
+impl Event {
+    /// Whether the other's widget lies in the menu, tab or combo box that is this one's.
+    pub fn holds(&self, other: &Self) -> bool {
+        let (scope, own) = self.widget.split_at(self.widget.rfind('/').map_or(0, |slash| slash + 1));
+        let inner = own.strip_prefix("menuitem:").or(own.strip_prefix("tab:")).unwrap_or(own);
+        let rest = other.widget.strip_prefix(scope).and_then(|rest| rest.strip_prefix(inner));
+        self.window == other.window && rest.is_some_and(|rest| rest.starts_with('/'))
+    }
+}
+
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.widget {

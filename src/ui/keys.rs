@@ -7,7 +7,7 @@ use strum::{Display, EnumString, VariantNames};
 
 use super::did_you_mean;
 
-const NAMED_KEYS: [&str; 30] = [
+pub const NAMED_KEYS: [&str; 30] = [
     "enter",
     "escape",
     "tab",

@@ -2,6 +2,8 @@
 
 mod action;
 mod cue;
+mod deed;
+mod difference;
 mod event;
 mod form;
 mod geometry;
@@ -10,6 +12,7 @@ mod keys;
 mod naming;
 mod observation;
 mod outline;
+mod reach;
 mod role;
 mod scene;
 mod screen;
@@ -22,10 +25,11 @@ mod typed;
 
 pub use action::{Action, Plan};
 pub use cue::{Binding, Cue, ForeignEvent};
+pub use deed::{Deed, Transcript};
 pub use event::{Event, Verb};
 pub use geometry::{Point, Rect};
 pub use gesture::{Button, Gesture, Input, Navigation};
-pub use keys::{Chord, ChordError, Modifier};
+pub use keys::{Chord, ChordError, Modifier, NAMED_KEYS};
 pub use observation::{Health, Incident, IncidentKind, Moment, Observation};
 pub use role::Role;
 pub use scene::{Miss, Scene, StateId};

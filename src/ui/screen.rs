@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Rect, Role};
+use super::{Point, Rect, Role};
 
 /// A widget's index in its screen.
 pub type WidgetId = usize;
@@ -134,6 +134,25 @@ impl Screen {
 
     pub fn children(&self, id: WidgetId) -> impl Iterator<Item = WidgetId> {
         self.descendants(id).filter(move |&below| self[below].parent == Some(id))
+    }
+
+    /// What a click at a point lands on: in the topmost window there, a control if any.
+    pub fn widget_at(&self, point: Point) -> Option<WidgetId> {
+        let under = self.ids().filter(|&id| self[id].visible.contains(point));
+        under.max_by_key(|&id| {
+            let (widget, window) = (&self[id], self.window_of(id));
+            let is_open = widget.parent.is_some() && !widget.is(Traits::BLOCKED);
+            // A menu hangs over the rest of its window, and may hang out of it.
+            let is_in_menu = is_open && (widget.role.is_menu_item() || widget.role == Role::Option);
+            (
+                is_in_menu,
+                self[window].is(Traits::FRONT),
+                window,
+                is_open && widget.role.is_control(),
+                widget.role.is_control(),
+                id,
+            )
+        })
     }
 
     /// For each widget, the sibling before it.

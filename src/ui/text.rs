@@ -53,6 +53,44 @@ pub enum TextClass {
 }
 
 impl TextClass {
+    pub const OF_THE_PAPER: [Self; 8] = [
+        Self::Negative,
+        Self::Real,
+        Self::LongFileName,
+        Self::Empty,
+        Self::Special,
+        Self::Zero,
+        Self::ExistingFile,
+        Self::MissingFile,
+    ];
+
+    /// The class of a text that a person has typed. No file is looked for, so none counts as existing.
+    pub fn of(text: &str) -> Self {
+        let number = text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
+        let is_path = text.starts_with(['/', '~']);
+        match number {
+            _ if text.is_empty() => Self::Empty,
+            Some(0.0) => Self::Zero,
+            Some(..0.0) => Self::Negative,
+            Some(_) if text.contains(['.', 'e']) => Self::Real,
+            Some(_) => Self::Number,
+            None if is_path && text.len() > 255 => Self::LongFileName,
+            None if is_path => Self::MissingFile,
+            None if text.len() > 1000 => Self::VeryLong,
+            None if !text.is_ascii() => Self::OtherScript,
+            None if text.contains(|c| r#"%"<>&\;{}$[]*^|"#.contains(c)) => Self::Special,
+            None => Self::Word,
+        }
+    }
+
+    /// A sample that is at no extreme, to stand for what a person typed.
+    pub fn plain_sample(self, rng: &mut impl Rng) -> Text {
+        let is_extreme = |text: &Text| text.value.parse::<f64>().is_ok_and(|number| number.abs() > 100.0);
+        std::iter::repeat_with(|| self.sample(rng))
+            .find(|text| !is_extreme(text))
+            .expect("the samples never end")
+    }
+
     /// Draws a class. Ordinary values come more often, for they are what gets past a form.
     pub fn draw(rng: &mut impl Rng) -> Self {
         let weight = |class: &Self| if matches!(class, Self::Word | Self::Number) { 3 } else { 1 };

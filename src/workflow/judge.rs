@@ -33,7 +33,7 @@ impl Judge {
             };
             let judgement = rejudge(&mut ledger, &protocol)?;
             if let Some(mut run) = ledger.store.last_run()? {
-                run.protocol_problem = broken_oracles(&protocol);
+                run.protocol_problem = broken_oracles(protocol.broken_oracles());
                 run.fail_on = self.fail_on.unwrap_or(run.fail_on);
                 ledger.store.amend_last_run(&run)?;
             }

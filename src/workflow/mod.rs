@@ -1,11 +1,15 @@
 //! Each whole job as one call.
 
+mod baseline;
 mod check;
 mod doctor;
 mod init;
 mod judge;
+mod merge;
 mod modelling;
+mod record;
 mod replay;
+mod rip;
 mod run;
 mod spy;
 
@@ -15,8 +19,11 @@ pub use check::{Checked, check};
 pub use doctor::{Diagnosis, doctor};
 pub use init::init;
 pub use judge::{Judge, report};
+pub use merge::merge;
 pub use modelling::Modelling;
+pub use record::{Record, Recorded};
 pub use replay::{Replay, Replayed, Verdict};
+pub use rip::rip;
 pub use run::{Outcome, Run};
 pub use spy::{Spy, SpySession};
 
@@ -37,6 +44,10 @@ pub enum Error {
     Io(#[from] std::io::Error),
     #[error("no action was executed")]
     NothingDone,
+    #[error("no test could be run to its end; {0}")]
+    NoFeasibleTest(String),
+    #[error("{0}")]
+    Mismatch(String),
     #[error("{} holds no sequence to replay", .0.display())]
     NoSequences(PathBuf),
     #[error("{} exists already, and is left as it is", .0.display())]
@@ -61,8 +72,7 @@ fn with_room_for_scripts<T: Send>(job: impl FnOnce() -> Result<T, Error> + Send)
 }
 
 /// Why a job that ended with these oracles broken cannot count, if any are.
-fn broken_oracles(protocol: &crate::protocol::Protocol) -> Option<String> {
-    let broken =
-        protocol.broken_oracles().into_iter().map(|(name, error)| format!("`{name}` is broken\n{error}"));
+fn broken_oracles(broken: impl IntoIterator<Item = (String, crate::protocol::Diagnostic)>) -> Option<String> {
+    let broken = broken.into_iter().map(|(name, error)| format!("`{name}` is broken\n{error}"));
     broken.reduce(|all, next| format!("{all}\n{next}"))
 }

@@ -105,8 +105,10 @@ impl Replay {
         }
         let mut stage = launcher.open(protocol, spare)?;
         let linger = sequence.expected.as_ref().map_or(LINGER, |expected| LINGER.max(2 * expected.delay));
-        let mut follower = Follower::new(&sequence.cues, Manner::Strict(self.patience), &|_| false, linger)
-            .at_pace(self.pace);
+        // A finding's steps are exact. A test's or a profile's may lack those that only open a menu.
+        let manner = if sequence.expected.is_some() { Manner::Strict } else { Manner::Helpful };
+        let mut follower =
+            Follower::new(&sequence.cues, manner(self.patience), &|_| false, linger).at_pace(self.pace);
         let mut watch = Watch { sequence, observer, taken: 0, announced: 0, shown: None, others: Vec::new() };
         let ending = play(&mut stage, &mut follower, &mut watch)?;
         let health = stage.referee.view().moment().seen.health.clone();
@@ -121,11 +123,13 @@ impl Replay {
                 sequence.cues[index]
             ))
         };
-        let verdict = match (broken_oracles(protocol), watch.shown, ending) {
+        let verdict = match (broken_oracles(protocol.broken_oracles()), watch.shown, ending) {
             (Some(broken), ..) => Verdict::Undecided(broken),
             (_, Some(fault), _) => Verdict::Shown(fault),
             (_, _, Ending::Infeasible(index, miss)) => halt(index, miss.to_string()),
-            _ if watch.taken < sequence.cues.len() => halt(watch.taken, format!("the application {health}")),
+            _ if follower.position() < sequence.cues.len() => {
+                halt(follower.position(), format!("the application {health}"))
+            }
             _ if health == Health::Unreadable => Verdict::Undecided(format!("the application {health}")),
             _ if !was_judged => {
                 Verdict::Undecided("the property no longer applies here, or has other steps".to_owned())

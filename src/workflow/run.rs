@@ -1,16 +1,17 @@
 //! A campaign from start to report.
 
-use std::cell::RefCell;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
+use super::baseline::Baseline;
 use super::{Error, broken_oracles, with_room_for_scripts};
 use crate::campaign::{
     Exploration, Explored, Ledger, News, Observer, Settings, Setup, rejudge, without_secrets,
 };
 use crate::driver::Cancel;
-use crate::finding::Severity;
+use crate::finding::{Finding, Severity};
 use crate::formats;
+use crate::model::Profiles;
 use crate::protocol::{Diagnostic, Host, Protocol, Sources};
 use crate::report::{self, Summary};
 use crate::store::{self, Folder, Store};
@@ -39,6 +40,8 @@ pub struct Run {
     pub fail_on: Severity,
     /// A file that lists the findings which do not count.
     pub accept: Option<PathBuf>,
+    /// The results of the same suite on another version, to compare the screens with.
+    pub baseline: Option<PathBuf>,
     /// Ends exploring early. Confirming and shrinking follow.
     pub stop_exploring: Cancel,
     /// Ends confirming and shrinking.
@@ -62,6 +65,7 @@ impl Default for Run {
             triage_time: Duration::from_secs(120),
             fail_on: Severity::Low,
             accept: None,
+            baseline: None,
             stop_exploring: Cancel::default(),
             stop_triage: Cancel::default(),
         }
@@ -72,77 +76,115 @@ impl Run {
     /// An error means that nothing was begun. Once there is a campaign, trouble is the summary's `problem`.
     pub fn execute(&self, observer: Observer) -> Result<Outcome, Error> {
         with_room_for_scripts(|| {
-            let protocol = Host::default().load(self.protocol.as_deref())?;
+            let protocol =
+                Host::default().knowing(self.settings.usage.clone()).load(self.protocol.as_deref())?;
             let accepted = self.accept.as_deref().map(formats::read_accepted).transpose()?;
+            let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
             let mut run = store::Run {
                 started: SystemTime::now(),
                 seed: self.settings.seed,
-                strategy: self.settings.strategy.to_string(),
+                strategy: if self.settings.suite.is_some() {
+                    "tests".to_owned()
+                } else {
+                    self.settings.strategy.to_string()
+                },
                 command: self.setup.application(&protocol)?,
                 replay_arguments: self.replay_arguments(),
                 fail_on: self.fail_on,
                 problem: Some("the run was cut short; `--resume` goes on with it".to_owned()),
                 protocol_problem: None,
                 code_coverage: Vec::new(),
+                usage_coverage: None,
+                shard: self.settings.shard,
+                planned_tests: 0,
+                differences: Vec::new(),
             };
             let resumes = self.resume && Folder::holds_campaign(&self.out);
             let folder = if resumes { Folder::existing(&self.out) } else { Folder::fresh(&self.out) };
             let mut ledger = Ledger::open(Store::open(folder?)?, Some(accepted.unwrap_or_default()))?;
-            let run_id = ledger.store.add_run(&run)?;
+            let id = ledger.store.add_run(&run)?;
 
-            let mut unmatched = Vec::new();
-            let ended = self.campaign(protocol.clone(), &mut ledger, run_id, observer, &mut unmatched);
+            let ended = self.campaign(protocol.clone(), &mut ledger, (id, &mut run), observer).and_then(
+                |unmatched| {
+                    run.differences = baseline
+                        .map(|baseline| baseline.compare(&ledger.store))
+                        .transpose()?
+                        .unwrap_or_default();
+                    Ok(unmatched)
+                },
+            );
             run.problem = ended.as_ref().err().map(|error| without_secrets(&protocol, error.to_string()));
             run.code_coverage = self.setup.driver.code_coverage();
-            run.protocol_problem = ended.unwrap_or_default();
             let summary = ledger.store.amend_last_run(&run).and_then(|()| report::write(&ledger.store))?;
-            Ok(Outcome { summary, unmatched })
+            Ok(Outcome { summary, unmatched: ended.unwrap_or_default() })
         })
     }
 
-    /// Returns what is still wrong with the protocol at the end.
+    /// Returns the selectors that never matched.
     fn campaign(
         &self,
         protocol: Protocol,
         ledger: &mut Ledger,
-        run_id: i64,
+        (id, run): (i64, &mut store::Run),
         observer: Observer,
-        unmatched: &mut Vec<Diagnostic>,
-    ) -> Result<Option<String>, Error> {
+    ) -> Result<Vec<Diagnostic>, Error> {
+        let Settings { suite, usage, .. } = &self.settings;
+        let profiles =
+            suite.iter().map(|suite| &*suite.tests).chain(usage.iter().map(|usage| &usage.profiles));
         let setup = Setup {
             hidden: [&self.setup.hidden[..], std::slice::from_ref(&self.out)].concat(),
+            probes: profiles.flat_map(Profiles::probes).collect(),
             ..self.setup.clone()
         };
         match ledger.store.protocol::<Sources>(None)? {
             Some(_) => observer(News::Rejudged(&rejudge(ledger, &protocol)?)),
             None => ledger.store.add_protocol(protocol.version(), protocol.sources())?,
         }
-        let graph = RefCell::new(ledger.store.graph(|_, _, _| {})?);
-        observer(News::Began { seed: self.settings.seed, time: self.settings.limits.time_under(&protocol) });
+        observer(News::Began {
+            seed: self.settings.seed,
+            time: self.settings.time_under(&protocol),
+            is_suite: suite.is_some(),
+        });
         protocol.before_campaign()?;
-        let exploration = Exploration::new(
-            (&self.settings, &setup),
-            protocol.clone(),
-            (ledger, run_id),
-            &graph,
+        let exploration = Exploration {
+            settings: &self.settings,
+            setup: &setup,
+            run: id,
             observer,
-            &self.stop_exploring,
-        );
-        let explored = exploration.and_then(Exploration::run).and_then(|explored| {
-            let (protocol, graph, time) = (&explored.protocol, &*graph.borrow(), self.triage_time);
+            cancel: &self.stop_exploring,
+        };
+        let explored = exploration.run(protocol.clone(), ledger).and_then(|explored| {
+            let (protocol, graph, time) =
+                (&explored.protocol, &ledger.store.graph(|_, _, _| {})?, self.triage_time);
             Triage { setup: &setup, protocol, graph, time, observer, cancel: &self.stop_triage }
                 .run(ledger)
                 .map(|()| explored)
         });
-        let Explored { protocol, progress, refusal } =
+        let Explored { protocol, progress, refusal, mut broken, unmatched, guide, planned_tests } =
             explored.inspect_err(|_| drop(protocol.after_campaign(Default::default())))?;
         protocol.after_campaign(progress)?;
-        if progress.actions == 0 {
-            return Err(Error::NothingDone);
+        if let Some(guide) = guide {
+            for finding in ledger.open_findings().into_iter().cloned().collect::<Vec<_>>() {
+                ledger.put(Finding { likelihood: Some(guide.likelihood(&finding.steps)), ..finding })?;
+            }
+            run.usage_coverage = Some(guide.coverage()).filter(|_| suite.is_none());
         }
-        *unmatched = protocol.unmatched_selectors();
-        Ok(broken_oracles(&protocol)
-            .or(refusal.map(|why| format!("the protocol as last saved was never in force\n{why}"))))
+        broken.extend(protocol.broken_oracles());
+        let refusal = refusal.map(|why| format!("the protocol as last saved was never in force\n{why}"));
+        (run.planned_tests, run.protocol_problem) = (planned_tests, broken_oracles(broken).or(refusal));
+        let tests = ledger.store.test_runs()?;
+        match tests.first() {
+            Some(first) if tests.iter().all(|test| test.infeasible.is_some()) => {
+                Err(Error::NoFeasibleTest(format!(
+                    "{} stops at step {}, {}",
+                    first.name,
+                    first.taken + 1,
+                    first.infeasible.as_deref().unwrap_or_default()
+                )))
+            }
+            None if progress.actions == 0 || suite.is_some() => Err(Error::NothingDone),
+            _ => Ok(unmatched),
+        }
     }
 
     fn replay_arguments(&self) -> Vec<String> {

@@ -119,10 +119,7 @@ impl SpySession {
         self.stage.wait(time)?;
         let Some(point) = self.stage.instance().pointed_at() else { return Ok(None) };
         self.observe(None)?;
-        let screen = self.view().screen();
-        let under = screen.ids().filter(|&id| screen[id].visible.contains(point));
-        let topmost =
-            under.max_by_key(|&id| (screen[id].parent.is_some() && !screen[id].is(Traits::BLOCKED), id));
+        let topmost = self.view().screen().widget_at(point);
         topmost.map(|id| Ok(self.line(id, &self.actions()?))).transpose()
     }
 

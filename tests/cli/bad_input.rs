@@ -48,14 +48,19 @@ fn a_program_without_dashes_gets_a_hint() {
 fn a_display_or_bus_that_dies_is_not_blamed_on_the_application() {
     for (server, message) in [("Xvfb", "the display died"), ("dbus-daemon", "the bus died")] {
         let space = Workspace::new();
-        let started = "Work=open('ready/yes', 'w')";
+        let started = "Work=open('ready/marks', 'a').write('x')";
         space.write("ready/keep", "");
-        let run =
-            Running::start(&mut space.run_command("--length 100000 --writable ready", &buttons(&[started])));
-        await_until("it is being explored", || space.path("ready/yes").exists());
+        let mut run = Running::start(
+            &mut space.run_command("--time 10m --length 100000 --writable ready", &buttons(&[started])),
+        );
+        await_until("it is being explored", || {
+            space.path("ready/marks").metadata().is_ok_and(|marks| marks.len() > 1)
+        });
         let (id, _) = run.descendants().into_iter().find(|(_, name)| name == server).unwrap();
         kill_process(Pid::from_raw(id).unwrap(), Signal::KILL).unwrap();
-        run.finish().expect(2, &[message]);
+        run.await_line("Trying again");
+        run.signal(Signal::INT);
+        run.finish().expect(0, &[message]);
         assert_eq!(space.findings(), [""; 0]);
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::Stdio;
 
-use crate::support::{Running, Workspace, await_until, buttons, finish, fixture};
+use crate::support::{Desktop, Running, Workspace, await_until, buttons, finish, fixture};
 
 #[test]
 fn the_same_seed_gives_the_same_sequences() {
@@ -135,32 +135,24 @@ fn spy_shows_selectors_and_answers_on_a_desktop() {
     finish(space.command("spy --show", &gallery).env_remove("DISPLAY"))
         .expect(2, &["--show needs a desktop"]);
 
-    let mut desktop = Running::start(
-        space.program("Xvfb").args("-displayfd 1 -screen 0 1280x1024x24 -nolisten tcp -noreset".split(' ')),
-    );
-    let display = format!(
-        ":{}",
-        std::iter::repeat_with(|| desktop.await_line("")).find(|line| line.parse::<u16>().is_ok()).unwrap()
-    );
+    let Desktop { display, .. } = &Desktop::start(&space);
     let mut spy =
-        Running::start(space.command("spy --show", &gallery).env("DISPLAY", &display).stdin(Stdio::piped()));
+        Running::start(space.command("spy --show", &gallery).env("DISPLAY", display).stdin(Stdio::piped()));
     let mut keyboard = spy.child.stdin.take().unwrap();
     writeln!(keyboard, "click checkbox\ncheckbox:checked\n= let box = screen.first(\"checkbox\"); `at ${{box.x + 9}} ${{box.y + 9}}`").unwrap();
     spy.await_line(r#"checkbox[name="Tick"]  :checked"#);
     let place = spy.await_line("\"at ");
     let mut pointer = space.program("xdotool");
     pointer
-        .env("DISPLAY", &display)
+        .env("DISPLAY", display)
         .arg("mousemove")
         .args(place.trim_matches('"').split(' ').skip(1))
         .args(["click", "1"]);
     finish(&mut pointer).expect(0, &[]);
     spy.await_line(r#"checkbox[name="Tick"]"#);
-    await_until("the window shows the application", || is_lit(&display));
+    await_until("the window shows the application", || is_lit(display));
     drop(keyboard);
     spy.finish().expect(0, &[]);
-    desktop.signal(rustix::process::Signal::TERM);
-    desktop.finish();
 }
 
 /// Whether the middle of a display is not black.

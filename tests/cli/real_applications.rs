@@ -1,6 +1,9 @@
 //! Slow tests, on large applications. `make test-apps` installs those and runs them.
 
-use crate::support::{Workspace, finish, in_repository};
+use rustix::process::Signal;
+
+use crate::recording::{newest_profile, rehearse, start_recording};
+use crate::support::{Desktop, Workspace, await_until, finish, in_repository};
 
 /// Each fault of the demo, by words from its report, and the fewest steps that show it.
 const PANTRY_FAULTS: [(&str, usize); 12] = [
@@ -93,4 +96,80 @@ fn each_fault_of_the_demo_is_one_short_finding_that_always_replays() {
         (1..10).for_each(|_| _ = replay().expect(1, &[&found.id.to_string()]));
     }
     assert!(findings.len() >= 10, "not found: {unmatched:?}");
+}
+
+/// Repeats the steps as fast as `xdotool` can, until they make 500 clicks and keys.
+fn is_recorded_exactly(command: &str, round: &[&str]) {
+    let (space, application) = (Workspace::new(), [command.to_owned()]);
+    let inputs: usize = round.iter().map(|step| step.strip_prefix("type ").map_or(1, str::len)).sum();
+    let rounds = 500usize.div_ceil(inputs);
+    let (desktop, (words, events)) =
+        (Desktop::start(&space), rehearse(&space, &application, &round.repeat(rounds)));
+    let recording = start_recording(&space, &desktop, "--sandbox", &application);
+    let started = std::time::Instant::now();
+    desktop.act(&words);
+    println!("{command}: {} inputs in {:?}, {} events", inputs * rounds, started.elapsed(), events.len());
+    await_until("all is recorded", || newest_profile(&space).1.len() >= events.len());
+    recording.signal(Signal::TERM);
+    recording.finish().expect(0, &[]);
+    let (file, recorded) = newest_profile(&space);
+    assert_eq!(recorded[..events.len()], events);
+    space.gallivant(&format!("replay {file}"), &application).expect(0, &["the fault did not show"]);
+}
+
+#[test]
+#[ignore = "slow; `make test-apps` runs it"]
+fn quick_input_on_mousepad_is_recorded() {
+    let round = [
+        "textbox:multiline",
+        "type ab",
+        "menuitem[name^=Document]",
+        "menuitemcheckbox[name^=Word]",
+        "menuitem[name=Edit]",
+        "menuitem[name^=Preferences]",
+        "tab[name=Editor]",
+        "checkbox[name*=indentation]",
+        "dialog button[name=Close]",
+        "menuitem[name=Search]",
+        r#"menuitem[name^="Go to"]"#,
+        "key Escape",
+    ];
+    is_recorded_exactly("mousepad", &round);
+}
+
+#[test]
+#[ignore = "slow; `make test-apps` runs it"]
+fn quick_input_on_featherpad_is_recorded() {
+    let round = [
+        "textbox:multiline",
+        "type ab",
+        "menuitem[name=Options]",
+        "[name^=Wrap]",
+        "menuitem[name=Help]",
+        "menuitem[name=About]",
+        "tab[name^=Translators]",
+        "dialog button[name=OK]",
+        "menuitem[name=Edit]",
+        r#"menuitem[name="Select All"]"#,
+    ];
+    is_recorded_exactly("featherpad", &round);
+}
+
+macro_rules! sites {
+    ($($name:ident: $protocol:literal, $known:expr,)*) => {$(
+        #[test]
+        #[ignore = "slow; `make test-apps` runs it"]
+        fn $name() {
+            let (space, known): (_, &[&str]) = (Workspace::new(), &$known);
+            let ran = space.run(&format!("{} --time 5m", in_repository($protocol)), &[]);
+            let is_known = |found: &String| known.iter().any(|fault| found.contains(fault));
+            assert!(ran.status < 2 && space.summary().states > 20 && space.findings().iter().all(is_known), "{}", ran.output);
+        }
+    )*};
+}
+
+sites! {
+    datasette: "protocols/datasette.rhai", [],
+    django_admin: "protocols/django-admin.rhai", [],
+    swagger_ui: "protocols/swagger-ui.rhai", [],
 }

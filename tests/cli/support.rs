@@ -257,3 +257,33 @@ pub fn await_until(what: &str, mut holds: impl FnMut() -> bool) {
         std::thread::sleep(Duration::from_millis(20));
     }
 }
+
+/// Stands for the user's own display.
+pub struct Desktop {
+    pub display: String,
+    server: Running,
+}
+
+impl Desktop {
+    pub fn start(space: &Workspace) -> Self {
+        let flags = "-displayfd 1 -screen 0 1280x1024x24 -nolisten tcp -noreset";
+        let mut server = Running::start(space.program("Xvfb").args(flags.split(' ')));
+        let number =
+            std::iter::repeat_with(|| server.await_line("")).find(|line| line.parse::<u16>().is_ok());
+        Self { display: format!(":{}", number.unwrap()), server }
+    }
+
+    /// Real input, in the words of `xdotool`.
+    pub fn act(&self, words: &str) {
+        finish(Command::new("xdotool").env("DISPLAY", &self.display).args(words.split_whitespace()))
+            .expect(0, &[]);
+    }
+}
+
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        // Killed, it would leave its socket behind.
+        self.server.signal(Signal::TERM);
+        let _ = self.server.child.wait();
+    }
+}

@@ -58,11 +58,8 @@ pub(super) fn create(sandbox: &mut Sandbox, cancel: &Cancel) -> Result<World, Er
     let cookie: [u8; 16] = rng.random();
     let runtime = sandbox.runtime().to_owned();
     let inside = |name| runtime.join(name).to_string_lossy().into_owned();
-    for (name, content) in
-        [("xauthority", &*x11::authority_file(&cookie)), ("bus.conf", BUS_CONFIG.as_bytes())]
-    {
-        fs_err::write(sandbox.reach(&runtime.join(name)), content).map_err(sandbox::Error::from)?;
-    }
+    sandbox.stow("xauthority", x11::authority_file(&cookie))?;
+    sandbox.stow("bus.conf", BUS_CONFIG)?;
 
     let display_name = format!(":{number}");
     let screen = format!("{}x{}x24", x11::AREA.width, x11::AREA.height);

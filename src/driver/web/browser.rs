@@ -96,8 +96,8 @@ fn lend_display(sandbox: &mut Sandbox) -> Result<(), Error> {
     let authority = std::env::var_os("XAUTHORITY")
         .map(PathBuf::from)
         .or_else(|| Some(std::env::home_dir()?.join(".Xauthority")));
-    if let Some(file) = authority.filter(|file| file.is_file()) {
-        sandbox.copy(&file, "~/.Xauthority")?;
+    if let Some(cookies) = authority.and_then(|file| std::fs::read(file).ok()) {
+        sandbox.set_variable("XAUTHORITY", sandbox.stow("xauthority", cookies)?);
     }
     sandbox.set_variable("DISPLAY", display);
     Ok(())

@@ -30,11 +30,8 @@ pub(super) fn write(sandbox: &Sandbox) -> Result<PathBuf, Error> {
         "marmot quince\n",
     ];
     let contents = [picture.to_png(), picture.to_thumbnail()].into_iter().chain(texts.map(Vec::from));
-    KINDS
-        .iter()
-        .zip(contents)
-        .try_for_each(|((_, name), content)| sandbox.write(&format!("~/uploads/{name}"), content))?;
-    Ok(sandbox.home().join("uploads"))
+    KINDS.iter().zip(contents).try_for_each(|((_, name), content)| sandbox.stow(name, content).map(drop))?;
+    Ok(sandbox.runtime().to_owned())
 }
 
 pub(super) fn name_for(accept: &str) -> &'static str {

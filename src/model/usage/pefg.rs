@@ -179,6 +179,25 @@ impl Pefg {
         self.opening_probability(&[events, &[EDGE]].concat())
     }
 
+    /// How likely a sitting is to hold these events in this order, with any others between them.
+    ///
+    /// Each is taken to depend on the one before it. `None` is an event that no user took: like all that was
+    /// never seen, it counts as seen in half a sitting.
+    pub fn likelihood_of_meeting(&self, events: &[Option<Symbol>]) -> f64 {
+        let share = |before: Option<Symbol>, event: Option<Symbol>| {
+            let rest = |profile: &'_ [Symbol]| {
+                before.map_or(Some(0), |before| Some(profile.iter().position(|&own| own == before)? + 1))
+            };
+            let chances = self.profiles().filter_map(|profile| Some(&profile[rest(profile)?..]));
+            let (met, of) = chances.fold((0, 0), |(met, of), rest| {
+                (met + u32::from(event.is_some_and(|event| rest.contains(&event))), of + 1)
+            });
+            f64::from(met).max(0.5) / f64::from(of).max(1.0)
+        };
+        let before = [None].into_iter().chain(events.iter().copied());
+        before.zip(events).map(|(before, &event)| share(before, event)).product()
+    }
+
     /// The longest end of `past` that users have been through.
     pub fn longest_known(&self, past: &[Symbol]) -> Context {
         let recent = self.recent(past);

@@ -219,6 +219,11 @@ impl Profiles {
         })
     }
 
+    /// The page's own selectors that the cues need to be tried.
+    pub fn probes(&self) -> Vec<String> {
+        self.cues.iter().flat_map(Cue::probes).collect()
+    }
+
     /// The names of the events that cannot be run until they have a selector.
     pub fn unbound(&self) -> Vec<&str> {
         let unbound = self.alphabet().filter(|&symbol| !self.usual_cue(symbol).is_runnable());

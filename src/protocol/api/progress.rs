@@ -5,11 +5,12 @@ use std::time::Duration;
 use rhai::plugin::*;
 use rhai::{FLOAT, INT};
 
+use crate::model::{Coverage, EDGE};
 use crate::protocol::context::{Context, Fallible};
 
 const MOST_MEMORIES: usize = 100_000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Progress {
     /// Finished ones.
     pub sequences: u64,
@@ -19,6 +20,7 @@ pub struct Progress {
     /// The events that were on offer, and those of them that were executed.
     pub events: u64,
     pub events_tried: u64,
+    pub usage_coverage: Coverage,
     pub time: Duration,
 }
 
@@ -56,6 +58,26 @@ pub mod api {
         progress.events_tried as f64 / progress.events.max(1) as f64
     }
 
+    /// With `--profiles`: the share of the users' pairs of steps that have been taken, from 0 to 1.
+    #[rhai_fn(get = "usage_coverage", pure)]
+    pub fn usage_coverage(progress: &mut Progress) -> FLOAT {
+        progress.usage_coverage.pairs
+    }
+
+    /// With `--profiles`: the probability that users take an event next, after the events in `history`. That
+    /// may be empty, or begin with `"INIT"`. It is 0 for what no user did, and without profiles.
+    #[rhai_fn(return_raw)]
+    pub fn probability(call: NativeCallContext, history: rhai::Array, event: &str) -> Fallible<FLOAT> {
+        let (history, context) = (crate::protocol::api::strings(&history.into())?, Context::of(&call));
+        let Some(usage) = context.usage.get() else { return Ok(0.0) };
+        let symbol =
+            |name: &str| usage.profiles.symbol(name).or(matches!(name, "INIT" | "FINAL").then_some(EDGE));
+        let history: Option<Vec<_>> = history.iter().map(|name| symbol(name)).collect();
+        Ok(history
+            .zip(symbol(event))
+            .map_or(0.0, |(history, event)| usage.model.probability(&history, event)))
+    }
+
     /// The time spent exploring in this run.
     #[rhai_fn(get = "seconds", pure)]
     pub fn seconds(progress: &mut Progress) -> FLOAT {
@@ -74,7 +96,7 @@ pub mod api {
         seconds(progress) / 3600.0
     }
 
-    /// Keeps a value across sequences and reloads, until Gallivant ends. Only data can be kept: numbers,
+    /// Keeps a value across sequences and reloads, until Gallivant ends. Each worker has its own. Only data can be kept: numbers,
     /// strings, arrays and maps. A verdict that depends on it may not replay.
     #[rhai_fn(return_raw)]
     pub fn remember(call: NativeCallContext, key: &str, value: Dynamic) -> Fallible<()> {

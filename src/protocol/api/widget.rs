@@ -163,6 +163,12 @@ pub mod api {
         Ok(!widget.view.select(&call, selector, Some(widget.id))?.is_empty())
     }
 
+    /// The name of its event with that verb, such as `main/button:Save/click`.
+    #[rhai_fn(pure, return_raw)]
+    pub fn event(widget: &mut Widget, verb: &str) -> Fallible<String> {
+        Ok(widget.view.scene().event(widget.id, verb.parse()?).to_string())
+    }
+
     /// Whether it matches.
     #[rhai_fn(pure, return_raw)]
     pub fn fits(call: NativeCallContext, widget: &mut Widget, selector: &str) -> Fallible<bool> {

@@ -2,6 +2,7 @@
 
 mod ending;
 mod gestures;
+mod relay;
 mod start;
 
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use super::habits::{Deed, HORIZON};
 use super::settle::Settler;
 use super::tree::{Source, Tree};
 use super::x11::Door;
-use crate::driver::{Error, Instance, Launch, Performed, Picture};
+use crate::driver::{Error, Instance, Launch, Listened, Performed, Picture};
 use crate::sandbox::{Process, Sandbox};
 use crate::ui::{Gesture, Health, Observation, Point, Screen};
 
@@ -46,6 +47,7 @@ pub(super) struct Session {
     lost: Option<Lost>,
     /// How it looked when it froze.
     last_picture: Option<Picture>,
+    relay: relay::Relay,
 }
 
 impl Session {
@@ -112,7 +114,7 @@ impl Session {
                 return Err(Lost::Gone);
             }
             let has_window = self.connection.display.windows.iter().any(|window| window.process == subject);
-            if !self.connection.dismiss_strangers()? && has_window {
+            if (self.launch.is_for_person || !self.connection.dismiss_strangers()?) && has_window {
                 return Ok(screen);
             }
             if !has_window && (self.connection.display.front().is_some() || since.elapsed() > WINDOWLESS) {
@@ -185,12 +187,21 @@ impl Instance for Session {
         self.connection.patience = timeout;
     }
 
+    fn listen(&mut self, time: Duration, should_close: bool) -> Result<Listened, Error> {
+        self.relay_for(time, should_close)
+    }
+
     fn pointed_at(&mut self) -> Option<Point> {
         self.desktop.viewer.as_ref()?.last_click()
     }
 
     fn take_stage(&mut self) {
-        self.desktop.viewer.iter().for_each(|viewer| viewer.show(&self.door));
+        if let Some(viewer) = &self.desktop.viewer {
+            viewer.show(&self.door);
+            if self.launch.is_for_person {
+                viewer.start_listening();
+            }
+        }
     }
 
     fn forget(&mut self) {

@@ -61,6 +61,7 @@ impl Session {
             changes: 0,
             lost: None,
             last_picture: None,
+            relay: Default::default(),
         };
         session.await_ready()?;
         Ok(session)

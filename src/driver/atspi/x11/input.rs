@@ -104,13 +104,18 @@ impl Display {
     }
 
     pub fn press(&self, chord: &Chord) -> XResult<()> {
-        let held = chord.modifiers.iter().map(|modifier| match modifier {
-            Modifier::Ctrl => key::Control_L,
-            Modifier::Alt => key::Alt_L,
-            Modifier::Shift => key::Shift_L,
-            Modifier::Super => key::Super_L,
-        });
-        self.strike(held.collect(), symbol(&chord.key))
+        self.strike(chord.modifiers.iter().map(modifier_symbol).collect(), symbol(&chord.key))
+    }
+
+    /// Presses a button for a person, with the keys that they hold.
+    pub fn press_button(&mut self, at: Point, button: Button, held: &[Modifier]) -> XResult<()> {
+        let codes: Vec<Keycode> =
+            held.iter().filter_map(|one| Some(self.devices.keys.get(&modifier_symbol(one))?.0)).collect();
+        self.move_pointer(at)?;
+        self.devices.last_click = Some((at, Instant::now()));
+        codes.iter().try_for_each(|&code| self.fake(KEY_PRESS_EVENT, code))?;
+        self.button(button, true)?;
+        codes.iter().try_for_each(|&code| self.fake(KEY_RELEASE_EVENT, code))
     }
 
     /// Types short plain text key by key, and pastes any other, which keeps every character exact.
@@ -139,7 +144,16 @@ impl Display {
     }
 }
 
-fn symbol(name: &str) -> Keysym {
+fn modifier_symbol(modifier: &Modifier) -> Keysym {
+    match modifier {
+        Modifier::Ctrl => key::Control_L,
+        Modifier::Alt => key::Alt_L,
+        Modifier::Shift => key::Shift_L,
+        Modifier::Super => key::Super_L,
+    }
+}
+
+pub(super) fn symbol(name: &str) -> Keysym {
     match name {
         "enter" => key::Return,
         "escape" => key::Escape,

@@ -2,6 +2,7 @@
 
 mod clipboard;
 mod input;
+mod keyboard;
 mod manager;
 mod viewer;
 
@@ -15,6 +16,7 @@ use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{ConnectionExt, EventMask, GrabMode, GrabStatus, ImageFormat, Window};
 use x11rb::rust_connection::{DefaultStream, RustConnection};
 
+pub(super) use keyboard::UserInput;
 pub(super) use manager::Surface;
 pub(super) use viewer::Viewer;
 

@@ -1,11 +1,13 @@
 //! A window on the user's desktop that shows a private display.
 //!
-//! It only looks. So the user's pointer cannot disturb a run, and one window serves every instance.
+//! It passes nothing on by itself. So the user's pointer cannot disturb a run, and one window serves every instance.
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::collections::VecDeque;
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
+use rustix::event::{PollFd, PollFlags};
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
@@ -15,6 +17,7 @@ use x11rb::protocol::xproto::{
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
+use super::keyboard::{Keyboard, UserInput};
 use super::{AREA, Atoms, Door, XResult, capture, root_of};
 use crate::driver::Picture;
 use crate::ui::{Point, Rect};
@@ -24,7 +27,19 @@ const FRAME: Duration = Duration::from_millis(50);
 #[derive(Clone)]
 pub struct Viewer {
     doors: Sender<Door>,
-    click: Arc<Mutex<Option<Point>>>,
+    inbox: Arc<Mutex<Inbox>>,
+}
+
+/// What the user has done in the window.
+#[derive(Default)]
+struct Inbox {
+    last_click: Option<Point>,
+    /// All of it, once somebody listens.
+    inputs: Option<VecDeque<UserInput>>,
+}
+
+fn opened(inbox: &Mutex<Inbox>) -> MutexGuard<'_, Inbox> {
+    inbox.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 struct Pane {
@@ -41,15 +56,24 @@ impl Viewer {
         }
         let pane = Pane::create(desktop, screen).map_err(|error| error.to_string())?;
         let (sender, doors) = mpsc::channel();
-        let click = Arc::<Mutex<_>>::default();
-        let clicked = click.clone();
+        let inbox = Arc::<Mutex<_>>::default();
+        let filled = inbox.clone();
         // It ends with the last sender, or when the user closes the window. The run goes on.
-        std::thread::spawn(move || pane.mirror(&doors, &clicked));
-        Ok(Self { doors: sender, click })
+        std::thread::spawn(move || pane.mirror(&doors, &filled));
+        Ok(Self { doors: sender, inbox })
     }
 
     pub fn last_click(&self) -> Option<Point> {
-        self.click.lock().ok()?.take()
+        opened(&self.inbox).last_click.take()
+    }
+
+    /// From now on, nothing that the user does is dropped.
+    pub fn start_listening(&self) {
+        opened(&self.inbox).inputs.get_or_insert_default();
+    }
+
+    pub fn next_input(&self) -> Option<UserInput> {
+        opened(&self.inbox).inputs.as_mut()?.pop_front()
     }
 
     pub(in crate::driver::atspi) fn show(&self, display: &Door) {
@@ -62,7 +86,11 @@ impl Pane {
         let (window, pen, root) =
             (desktop.generate_id()?, desktop.generate_id()?, desktop.setup().roots[screen].root);
         let (width, height) = (AREA.width as u16, AREA.height as u16);
-        let black = CreateWindowAux::new().background_pixel(0).event_mask(EventMask::BUTTON_PRESS);
+        let events = EventMask::BUTTON_PRESS
+            | EventMask::BUTTON_RELEASE
+            | EventMask::POINTER_MOTION
+            | EventMask::KEY_PRESS;
+        let black = CreateWindowAux::new().background_pixel(0).event_mask(events);
         let atoms = Atoms::new(&desktop)?.reply()?;
         desktop.create_window(
             0,
@@ -96,23 +124,40 @@ impl Pane {
         Ok(Self { desktop, window, pen })
     }
 
-    fn mirror(&self, doors: &Receiver<Door>, click: &Mutex<Option<Point>>) -> XResult<()> {
-        let mut source = None;
+    fn mirror(&self, doors: &Receiver<Door>, inbox: &Mutex<Inbox>) -> XResult<()> {
+        let (mut source, mut keyboard, mut drawn) = (None, Keyboard::of(&self.desktop)?, Instant::now());
         loop {
-            match (self.desktop.poll_for_event()?, click.lock()) {
-                (Some(Event::ClientMessage(_)), _) => return Ok(()),
-                (Some(Event::ButtonPress(press)), Ok(mut click)) => {
-                    *click = Some(Point { x: press.event_x.into(), y: press.event_y.into() });
+            while let Some(event) = self.desktop.poll_for_event()? {
+                if matches!(event, Event::MappingNotify(_)) {
+                    keyboard = Keyboard::of(&self.desktop)?;
                 }
-                _ => {}
+                match (keyboard.read(&event), &mut *opened(inbox)) {
+                    (Some(input), Inbox { inputs: Some(inputs), .. }) => inputs.push_back(input),
+                    (Some(UserInput::Close), _) => return Ok(()),
+                    (Some(UserInput::Press { at, .. }), inbox) => inbox.last_click = Some(at),
+                    _ => {}
+                }
             }
-            match doors.recv_timeout(FRAME) {
+            match doors.try_recv() {
                 Ok(door) => source = door.open().ok(),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+                Err(TryRecvError::Empty) => {}
+                Err(TryRecvError::Disconnected) => return Ok(()),
             }
-            if let Some(Ok(frame)) = source.as_ref().map(frame) {
-                self.draw(&frame)?;
+            match FRAME.checked_sub(drawn.elapsed()) {
+                Some(left) => {
+                    _ = rustix::event::poll(
+                        &mut [PollFd::new(self.desktop.stream(), PollFlags::IN)],
+                        left.try_into().ok().as_ref(),
+                    )
+                }
+                None => {
+                    source
+                        .as_ref()
+                        .and_then(|source| frame(source).ok())
+                        .map(|frame| self.draw(&frame))
+                        .transpose()?;
+                    drawn = Instant::now();
+                }
             }
         }
     }

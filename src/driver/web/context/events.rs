@@ -41,6 +41,7 @@ impl Context {
             _ => {}
         }
         let Some(tab) = self.tabs.iter().position(|tab| tab.session == session) else { return Ok(()) };
+        self.overhear(tab, &method, &params);
         match method.split_once('.') {
             Some(("Page", event)) => self.on_page(tab, event, params)?,
             Some(("Runtime", event)) => self.on_runtime(tab, event, &params),
@@ -78,7 +79,7 @@ impl Context {
             ("fileChooserOpened", _) => self
                 .choosers
                 .extend(params.get("backendNodeId").map(|field| (tab.session.clone(), field.clone()))),
-            ("javascriptDialogOpening", _) if params["type"] == "beforeunload" => {
+            ("javascriptDialogOpening", _) if params["type"] == "beforeunload" && self.person.is_none() => {
                 self.browser.pipe.send(
                     &tab.session,
                     "Page.handleJavaScriptDialog",
@@ -201,7 +202,8 @@ impl Context {
     /// Keeps pages and form posts on the site. A frame may show another site, but send it nothing.
     fn guard_navigation(&mut self, tab: usize, params: &Value) -> Result<(), Halt> {
         let (tab, request, id) = (&self.tabs[tab], &params["request"], &params["requestId"]);
-        let may_go = self.site.owns(text(&request["url"]))
+        let may_go = self.person.is_some()
+            || self.site.owns(text(&request["url"]))
             || params["frameId"] != tab.target && request["method"] == "GET";
         let (method, answer) = match (self.is_priming, may_go) {
             (true, _) => {

@@ -2,6 +2,7 @@
 
 mod events;
 mod input;
+mod person;
 mod screen;
 mod tabs;
 
@@ -39,6 +40,8 @@ pub(super) struct Context {
     pub is_priming: bool,
     /// A script of another site that could not be had.
     pub missing_script: Option<String>,
+    /// Set if a person uses the browser.
+    pub person: Option<person::Person>,
     cancel: Cancel,
     /// The last is in front.
     tabs: Vec<Tab>,
@@ -119,6 +122,7 @@ impl Context {
             dialog: None,
             navigation_cause: "history",
             dragged: None,
+            person: None,
             reading: None,
             has_scrolled: false,
             is_pressing: false,

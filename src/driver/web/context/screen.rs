@@ -83,8 +83,30 @@ impl Context {
             .reading
             .take()
             .map_or_else(|| self.call(host.frame.as_deref(), "read", json!([self.probes])), Ok)?;
+        self.add_rows(text(&reply), host, widgets, sources)
+    }
+
+    /// A screen that the script has read by itself, without any frames within it.
+    pub(super) fn sight_of(&mut self, reading: &str) -> Result<Sight, Halt> {
+        let (mut screen, mut sources) = (Screen { area: self.area(), widgets: Vec::new() }, Vec::new());
+        let memory = self.add_rows(
+            reading,
+            &Host { depth: DEEPEST_FRAME, ..Host::default() },
+            &mut screen.widgets,
+            &mut sources,
+        )?;
+        Ok(Sight { screen: Arc::new(screen), memory, sources })
+    }
+
+    fn add_rows(
+        &mut self,
+        reading: &str,
+        host: &Host,
+        widgets: &mut Vec<Widget>,
+        sources: &mut Vec<Source>,
+    ) -> Result<u64, Halt> {
         let Reading { rows, memory } =
-            serde_json::from_str(text(&reply)).map_err(|error| Halt::Stale(error.to_string()))?;
+            serde_json::from_str(reading).map_err(|error| Halt::Stale(error.to_string()))?;
         let inherited = host.widget.map_or(Traits::empty(), |id| widgets[id].traits & Traits::BLOCKED);
         let mut ids: Vec<WidgetId> = Vec::with_capacity(rows.len());
         for (index, row) in rows.into_iter().enumerate() {

@@ -17,6 +17,7 @@ const SCRIPT: &str = concat!(
     include_str!("../script/samples.js"),
     include_str!("../script/read.js"),
     include_str!("../script/aim.js"),
+    include_str!("../script/record.js"),
 );
 
 pub(super) struct Tab {
@@ -58,7 +59,7 @@ impl Context {
             text(&self.ask_browser("Target.createBrowserContext", json!({}))?["browserContextId"]).to_owned();
         self.ask_browser(
             "Browser.setDownloadBehavior",
-            json!({ "behavior": "deny", "browserContextId": self.id }),
+            json!({ "behavior": if self.person.is_some() { "default" } else { "deny" }, "browserContextId": self.id }),
         )?;
         self.ask_browser(
             "Target.createTarget",
@@ -84,7 +85,19 @@ impl Context {
             has_page: false,
         });
         let (visitor, (width, height)) = (&self.site.visitor, self.site.visitor.viewport);
-        let commands = [
+        let for_role = match self.person {
+            Some(_) => vec![("Runtime.addBinding", json!({ "name": "__gallivantReport" }))],
+            None => vec![
+                ("Page.setInterceptFileChooserDialog", json!({ "enabled": true })),
+                ("Input.setInterceptDrags", json!({ "enabled": true })),
+                (
+                    "Emulation.setDeviceMetricsOverride",
+                    json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false }),
+                ),
+                ("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
+            ],
+        };
+        let for_all = [
             ("Page.enable", json!({})),
             ("Runtime.enable", json!({})),
             ("Network.enable", json!({ "maxTotalBufferSize": 1, "maxPostDataSize": 1 })),
@@ -93,18 +106,14 @@ impl Context {
                 "Page.addScriptToEvaluateOnNewDocument",
                 json!({ "source": script(&self.site), "runImmediately": true }),
             ),
-            ("Page.setInterceptFileChooserDialog", json!({ "enabled": true })),
-            ("Input.setInterceptDrags", json!({ "enabled": true })),
             ("Security.setIgnoreCertificateErrors", json!({ "ignore": visitor.is_trusting })),
-            (
-                "Emulation.setDeviceMetricsOverride",
-                json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false }),
-            ),
-            ("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
             ("Emulation.setLocaleOverride", json!({ "locale": visitor.locale })),
             ("Runtime.runIfWaitingForDebugger", json!({})),
         ];
-        commands.into_iter().try_for_each(|(method, params)| self.tell(method, params).map(drop))
+        for_role
+            .into_iter()
+            .chain(for_all)
+            .try_for_each(|(method, params)| self.tell(method, params).map(drop))
     }
 
     pub(super) fn forget_tab(&mut self, target: &str) -> Result<(), Halt> {

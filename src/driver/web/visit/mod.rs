@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::Web;
 use super::context::{Context, Halt, Heard, Sight};
-use crate::driver::{Error, Instance, Performed, Picture};
+use crate::driver::{Error, Instance, Listened, Performed, Picture};
 use crate::sandbox::{Process, Sandbox};
 use crate::ui::{Gesture, Health, IncidentKind, Observation, Rect, WidgetId};
 
@@ -126,6 +126,17 @@ impl Instance for Visit {
     fn picture(&mut self) -> Result<Option<Picture>, Error> {
         self.last_picture = Self::deferring(self.context().picture())?.or(self.last_picture.take());
         Ok(self.last_picture.clone())
+    }
+
+    fn listen(&mut self, time: Duration, should_close: bool) -> Result<Listened, Error> {
+        let sight = self.sight.clone();
+        let context = self.context();
+        let heard = if should_close { context.tell("Page.close", json!({})).map(drop) } else { Ok(()) };
+        let heard = heard.and_then(|()| context.listen(time, &sight));
+        // Closing the last window ends the browser too.
+        let is_over = matches!(heard, Err(Halt::Ended(_) | Halt::Failed(_))) || !context.has_tabs();
+        context.heard = Heard::default();
+        Ok(Listened { deeds: context.take_deeds(), is_over })
     }
 
     fn reveal(&mut self, widget: WidgetId) -> Result<Option<Rect>, Error> {

@@ -28,6 +28,7 @@ impl Visit {
         let browser = web.browser_for(&mut sandbox, &site)?;
         let mut context = Context::new(browser, site, launch.start_timeout, cancel.clone());
         (context.probes, context.traffic.long_polls) = (launch.ready.probes(), web.lore().long_polls.clone());
+        context.person = launch.is_for_person.then(Default::default);
         let opened =
             context.open().and_then(|()| storage.map_or(Ok(()), |storage| restore(&mut context, &storage)));
         opened.map_err(|halt| match halt {
