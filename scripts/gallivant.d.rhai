@@ -50,10 +50,17 @@ fn get sequences(progress: Progress) -> int;
 /// The states known.
 fn get states(progress: Progress) -> int;
 
+/// With `--profiles`: the share of the users' pairs of steps that have been taken, from 0 to 1.
+fn get usage_coverage(progress: Progress) -> float;
+
+/// With `--profiles`: the probability that users take an event next, after the events in `history`. That
+/// may be empty, or begin with `"INIT"`. It is 0 for what no user did, and without profiles.
+fn probability(history: array, event: string) -> Fallible<float >;
+
 /// What was remembered under a key, or `otherwise`.
 fn recall(key: string, otherwise: ?) -> Fallible<? >;
 
-/// Keeps a value across sequences and reloads, until Gallivant ends. Only data can be kept: numbers,
+/// Keeps a value across sequences and reloads, until Gallivant ends. Each worker has its own. Only data can be kept: numbers,
 /// strings, arrays and maps. A verdict that depends on it may not replay.
 fn remember(key: string, value: ?) -> Fallible<() >;
 
@@ -117,7 +124,8 @@ fn type_text(ui: Ui, selector: string, value: ?) -> Fallible<() >;
 fn wait_for(ui: Ui, selector: string, limit: ?) -> Fallible<bool >;
 
 /// Adds an action on each usable match. The verbs are `click`, `double-click`, `right-click`, `hover`,
-/// `type`, `key:KEYS`, `scroll-up`, `scroll-down`, `slide`, `drag`, `expand`, `close` and `raise`.
+/// `type`, `key:KEYS`, `scroll-up`, `scroll-down`, `slide`, `drag`, `expand`, `close` and `raise`, and on a
+/// page `back`, `forward`, `reload` and `visit`, which goes to the first page.
 fn add(actions: Actions, verb: string, selector: string) -> Fallible<Actions >;
 
 /// The same with a weight other than 1.
@@ -129,6 +137,9 @@ fn add_click_at(actions: Actions, selector: string, x: int, y: int) -> Fallible<
 
 /// Adds a drag from each match of `selector` to any match of `onto`.
 fn add_drag(actions: Actions, selector: string, onto: string, weight: ?) -> Fallible<Actions >;
+
+/// Adds for each usable match, a button, an action that fills in its form or dialog and then clicks it.
+fn add_form(actions: Actions, selector: string, weight: ?) -> Fallible<Actions >;
 
 /// Adds an action of several steps, where its first can be taken. It ends early at a step that cannot.
 fn add_steps(actions: Actions, steps: array, weight: ?) -> Fallible<Actions >;
@@ -157,6 +168,9 @@ fn without(actions: Actions, selector: string, verb: string) -> Fallible<Actions
 op !=(Widget, Widget) -> bool;
 
 op ==(Widget, Widget) -> bool;
+
+/// The name of its event with that verb, such as `main/button:Save/click`.
+fn event(widget: Widget, verb: string) -> Fallible<String >;
 
 /// The matches inside it.
 fn find(widget: Widget, selector: string) -> Fallible<Array >;
@@ -280,6 +294,9 @@ fn get text(action: Action) -> String;
 /// The texts typed so far in this sequence.
 fn get typed(screen: Screen) -> array;
 
+/// The address of the page, or `""` if this is none.
+fn get url(screen: Screen) -> String;
+
 /// Its verb, such as `click`, `type` or `key:ctrl+z`.
 fn get verb(action: Action) -> String;
 
@@ -291,6 +308,12 @@ fn grep(screen: Screen, selector: string, regex: string) -> Fallible<Array >;
 
 /// Whether anything matches.
 fn has(screen: Screen, selector: string) -> Fallible<bool >;
+
+/// What the browser has reported since the screen before, of the kind `exception`, `console` or `response`.
+/// Each is a map with a `message` and a `stack`. A response, which is one of the site's with a status
+/// of 400 or more, has `url`, `status` and `cause`: `link`, `form`, `script`, `history`, `resource`,
+/// `fetch` or `other`.
+fn incidents(screen: Screen, kind: string) -> Fallible<Array >;
 
 /// The pairs of matches that cover each other by more than `pixels` both ways, without one being
 /// inside the other in the tree.
@@ -341,8 +364,9 @@ fn after_campaign(hook: Fn) -> Fallible<() >;
 /// Registers `|machine, progress| ...`, which runs each time that the application has been ended.
 fn after_sequence(hook: Fn) -> Fallible<() >;
 
-/// Says how to start the application: `command`, and optionally `env`, `directory`, `network`,
-/// `writable`, `ready`, `start_timeout`, `freeze_timeout` and `length`.
+/// Says how to start the application: `command` or `url` or both, and optionally `env`, `directory`,
+/// `network`, `writable`, `ready`, `start_timeout`, `freeze_timeout` and `length`. For a `url` there are
+/// also `allow`, `storage`, `viewport`, `locale`, `trust_certificate` and `browser`.
 fn app(settings: map) -> Fallible<() >;
 
 /// Registers `|machine| ...`, which runs once before the application is first started.
@@ -357,6 +381,9 @@ fn disable(name: string) -> Fallible<() >;
 /// Once `when: |screen| ...` is true, `then: |screen| ...` must become true `within` that many
 /// seconds. Gallivant keeps still meanwhile.
 fn eventually(name: string, parts: map) -> Fallible<() >;
+
+/// Inside a hook: whether `app` gives a `storage`, whose session would not outlast signing out.
+fn has_saved_session() -> bool;
 
 /// Inside a hook: whether the oracle of that name is in force.
 fn is_on(name: string) -> bool;

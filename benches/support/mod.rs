@@ -62,8 +62,15 @@ impl Bench {
     fn explore(&self, setup: Setup, seconds: u64) -> Summary {
         let out = tempfile::tempdir().expect("a temporary folder");
         let limits = Limits { time: Some(Duration::from_secs(seconds)), ..Limits::default() };
-        let settings =
-            Settings { seed: self.seed, strategy: StrategyName::Random, limits, ..Settings::default() };
+        // The desktop's monkey starts anew after as many, and those of the web never.
+        let length = setup.url.is_none().then_some(100);
+        let settings = Settings {
+            seed: self.seed,
+            strategy: StrategyName::Random,
+            limits,
+            length,
+            ..Settings::default()
+        };
         let run = Run {
             setup,
             settings,

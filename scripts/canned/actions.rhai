@@ -36,6 +36,7 @@ fn on_desktop(screen, actions) {
         .add("expand", "cell:expandable:not(:expanded), treeitem:expandable:not(:expanded)", 0.5)
         .add("type", "textbox:editable, spinbutton:not(:has(:editable)), document:editable, canvas:focus", 1.5)
         .add("key:enter", "textbox:editable:focus, spinbutton:focus", 0.7)
+        .add_form("dialog:has(:editable) button[name=/^(ok|add|apply|save|create|next|finish)\\b/i]", 1)
         .add("key:up", "spinbutton, slider", 0.2)
         .add("key:down", "spinbutton, slider", 0.2)
         .add("slide", "slider")

@@ -62,7 +62,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", requires = "tests", help_heading = "Usage")]
     baseline: Option<PathBuf>,
 
-    /// The most actions in one sequence [default: 100, and 400 on the web]
+    /// The most actions in one sequence [default: 200, and 400 on the web]
     #[arg(long, value_name = "N")]
     length: Option<std::num::NonZeroUsize>,
 

@@ -25,7 +25,7 @@ pub trait Driver: Send + Sync {
 
     /// The most actions in one sequence, unless the user says otherwise.
     fn usual_length(&self, _launch: &Launch) -> usize {
-        100
+        200
     }
 
     /// How much of the application's code has run in the instances that have ended, where that can be told.

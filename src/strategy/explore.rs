@@ -1,62 +1,279 @@
-//! Tries what is untried or neglected, and walks the shortest known way to where there is more of it.
+//! Tries what is untried, and then gives every command under every setting.
+//!
+//! One command meets all the settings that are in force at once. So a round first sets many, and then sweeps
+//! through the commands. Each step heads for the event with the most gain for the way to it.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use foldhash::HashMap;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Candidate, Strategy, draw};
-use crate::model::{EventId, EventRecord, State, StateGraph};
-use crate::ui::{StateId, Step, Verb};
+use super::situation::{BURST, Fact, Kind, SETTING_STEPS, Situation, Slot, cancels};
+use super::{Candidate, Lesson, Pick, Strategy, draw, thrift};
+use crate::model::{EventId, StateGraph};
+use crate::ui::{StateId, Verb};
 
-/// An event lighter than this is taken when it comes up, but is not worth a walk.
-const WORTH_A_WALK: f64 = 0.5;
-/// An event tried less than this share of the average is as good as untried.
-const NEGLECTED: f64 = 0.4;
-/// The rest of the time it strays, so that a way that never arrives cannot hold it.
-const WALKING_SHARE: f64 = 0.85;
-/// Typing counts as tried only after several texts.
-const TEXTS_PER_TRY: f64 = 4.0;
+// Gains, in pairs of a fact and a command that have not met yet.
+const UNTRIED: f64 = 400.0;
+const FRESH_SUCCESSION: f64 = 4.0;
+/// With no more than this to gain for each step, that part of a round is over.
+const EXHAUSTED: f64 = 0.15;
+/// A setting is changed only for one that is open to this much more of the commands.
+const MARGIN: f64 = 0.01;
+const STRAY_SHARE: f64 = 0.015;
+/// A search for the best target looks at this many edges at most.
+const WIDEST_SEARCH: usize = 4_000;
+/// After this many steps towards an event that never comes, it begins to lose its appeal.
+const PATIENCE: u32 = 10;
+/// The cost of a step that is sure to arrive.
+const STEP: u32 = 100;
 
-pub(super) struct Explore;
+#[derive(Default)]
+pub(super) struct Explore {
+    events: Vec<Known>,
+    /// The summed weight of all commands.
+    commands: f64,
+    under: HashMap<Fact, Met>,
+    after: HashMap<EventId, Met>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Known {
+    /// `None` until it has been on offer in this run.
+    kind: Option<Kind>,
+    weight: f64,
+    cancels: bool,
+    /// It has changed the number of rows.
+    changes_rows: bool,
+    /// Where it led last, which is the best guess for a state in which it has not been tried.
+    leads_to: Option<StateId>,
+    steps_in_vain: u32,
+}
+
+/// The commands that have been given under one fact, and their summed weight.
+#[derive(Default)]
+struct Met {
+    commands: Vec<bool>,
+    weight: f64,
+}
+
+impl Met {
+    fn has(&self, command: EventId) -> bool {
+        self.commands.get(command) == Some(&true)
+    }
+
+    fn add(&mut self, command: EventId, weight: f64) {
+        self.commands.resize(self.commands.len().max(command + 1), false);
+        self.weight += if std::mem::replace(&mut self.commands[command], true) { 0.0 } else { weight };
+    }
+}
+
+/// An event to head for.
+#[derive(Clone, Copy)]
+struct Target {
+    event: EventId,
+    /// The value to set. For a command, any value means a burst.
+    value: Option<u8>,
+    gain: f64,
+}
+
+impl Explore {
+    /// The share of the commands that have yet to meet a fact.
+    fn openness(&self, fact: Fact) -> f64 {
+        (1.0 - self.under.get(&fact).map_or(0.0, |met| met.weight) / self.commands.max(1.0)).max(0.0)
+    }
+
+    /// `in_force` has what each of the situation's facts has met.
+    fn appraise(
+        &self,
+        event: EventId,
+        graph: &StateGraph,
+        situation: &Situation,
+        in_force: &[Option<&Met>],
+    ) -> Target {
+        let (record, known) = (&graph.events()[event], self.events.get(event).copied().unwrap_or_default());
+        let luck = |salt: u8| {
+            (xxh3_64_with_seed(&(event << 8 | usize::from(salt)).to_le_bytes(), situation.seed) % 100) as f64
+                / 100.0
+        };
+        let is_setting = situation.setting_steps > 0;
+        let setting = |slot: Slot, values: &mut dyn Iterator<Item = u8>| {
+            let now = situation.facts.get(&slot).map_or(0.0, |&fact| self.openness(fact));
+            let open = values.map(|value| (self.openness(Fact { event, value }), value));
+            let best = open
+                .filter(|_| is_setting)
+                .max_by(|one, other| one.0.total_cmp(&other.0).then(luck(one.1).total_cmp(&luck(other.1))));
+            best.map_or((0.0, None), |(open, value)| {
+                (self.commands * (open - now - MARGIN).max(0.0), Some(value))
+            })
+        };
+        let (gain, value) = match known.kind {
+            Some(Kind::Command) if situation.burst == Some(event) => (UNTRIED, None),
+            Some(Kind::Command) if known.cancels => (0.0, None),
+            Some(Kind::Command) if is_setting && known.changes_rows => {
+                let (gain, value) = setting(Slot::beside(&record.event, false), &mut [1].into_iter());
+                (gain / f64::from(BURST), value)
+            }
+            Some(Kind::Command) if is_setting => (0.0, None),
+            Some(Kind::Command) => {
+                let pairs = in_force.iter().filter(|met| met.is_none_or(|met| !met.has(event))).count();
+                let follows = situation
+                    .last_command
+                    .is_some_and(|(last, _)| self.after.get(&last).is_none_or(|met| !met.has(event)));
+                (pairs as f64 + if follows && pairs > 0 { FRESH_SUCCESSION } else { 0.0 }, None)
+            }
+            Some(Kind::Toggle(was_on)) => {
+                let is_on = situation.facts.get(&Slot::Own(event)).map_or(was_on, |fact| fact.value == 1);
+                setting(Slot::Own(event), &mut [u8::from(!is_on)].into_iter())
+            }
+            Some(Kind::Radio(_)) => setting(Slot::beside(&record.event, true), &mut [1].into_iter()),
+            Some(Kind::Setter(values)) => setting(Slot::Own(event), &mut (0..values)),
+            Some(Kind::Door) | None => (0.0, None),
+        };
+        let is_rash = known.cancels && situation.has_unconfirmed(&record.event.window);
+        let gain = if record.tries == 0 && !is_rash { UNTRIED } else { gain };
+        let doubt = 0.7f64.powi(known.steps_in_vain.saturating_sub(PATIENCE).min(100) as i32);
+        Target { event, value, gain: gain * thrift(record) * doubt * (0.85 + 0.3 * luck(u8::MAX)) }
+    }
+
+    /// The target with the most gain for each step on the way, and the first of those steps.
+    fn best(
+        &self,
+        graph: &StateGraph,
+        situation: &Situation,
+        candidates: &[Candidate],
+    ) -> Option<(Target, Option<(EventId, StateId)>)> {
+        let in_force: Vec<Option<&Met>> = situation.facts.values().map(|fact| self.under.get(fact)).collect();
+        let (mut queue, mut budget) = (BinaryHeap::from([Reverse((0, situation.state))]), WIDEST_SEARCH);
+        let mut ways: HashMap<StateId, (u32, Option<(EventId, StateId)>)> =
+            HashMap::from_iter([(situation.state, (0, None))]);
+        let (mut is_appraised, mut best) = (vec![false; graph.events().len()], None::<(Target, _)>);
+        while let Some(Reverse((cost, id))) = queue.pop().filter(|_| budget > 0) {
+            let (Some(state), (least, first)) = (graph.states().get(&id), ways[&id]) else { continue };
+            let is_offered = |event: &EventId| {
+                first.is_some() || candidates.binary_search_by_key(event, |own| own.event).is_ok()
+            };
+            for (&event, edge) in state.edges.iter().filter(|(event, _)| cost == least && is_offered(event)) {
+                budget = budget.saturating_sub(1);
+                // A key is on offer only where the focus is, which no state tells.
+                let record = &graph.events()[event];
+                let is_elusive =
+                    first.is_some() && record.tries > 0 && matches!(record.event.verb, Verb::Key(_));
+                if !is_elusive && !std::mem::replace(&mut is_appraised[event], true) {
+                    let (target, known) =
+                        (self.appraise(event, graph, situation, &in_force), self.events.get(event));
+                    let weight =
+                        known.filter(|known| known.kind.is_some()).map_or(edge.weight, |known| known.weight);
+                    let target = Target {
+                        gain: target.gain * weight.min(1.0).powi(2) * f64::from(STEP)
+                            / f64::from(cost + STEP),
+                        ..target
+                    };
+                    best = best.filter(|(best, _)| best.gain >= target.gain).or(Some((target, first)));
+                }
+                let known = self.events.get(event).copied().unwrap_or_default();
+                // A step that leads there one time in three costs three.
+                let tried = edge.leads_to.iter().map(|(&to, &(times, _))| (to, STEP * edge.tries / times));
+                let guessed = known.leads_to.filter(|_| edge.tries == 0).map(|to| (to, 2 * STEP));
+                let is_rash = known.cancels && situation.has_unconfirmed(&state.window);
+                let is_setting =
+                    matches!(known.kind, Some(Kind::Toggle(_) | Kind::Radio(_) | Kind::Setter(_)))
+                        || known.changes_rows;
+                // What the protocol wants seldom, such as a reload, is no short cut either.
+                let toll = STEP
+                    * if is_rash {
+                        8
+                    } else {
+                        u32::from(is_setting) + (1.0 / edge.weight.max(0.05) - 1.0) as u32
+                    };
+                for (to, more) in tried.chain(guessed).filter(|&(to, _)| to != id) {
+                    if ways.get(&to).is_none_or(|&(known, _)| cost + more + toll < known) {
+                        ways.insert(to, (cost + more + toll, first.or(Some((event, to)))));
+                        queue.push(Reverse((cost + more + toll, to)));
+                    }
+                }
+            }
+        }
+        best
+    }
+}
 
 impl Strategy for Explore {
     fn pick(
         &mut self,
         graph: &StateGraph,
-        state: StateId,
+        situation: &mut Situation,
         candidates: &[Candidate],
         rng: &mut ChaCha8Rng,
-    ) -> EventId {
-        let tries = || graph.events().iter().map(|record| f64::from(record.tries));
-        let few = tries().sum::<f64>() / tries().len() as f64 * NEGLECTED;
-        let is_within = |most: f64, record: &EventRecord| {
-            f64::from(record.tries) <= most && record.endings + record.freezes == 0
-        };
-        let offered = |step: &Step| {
-            graph.event_id(&step.event).filter(|&id| candidates.iter().any(|known| known.event == id))
-        };
-        let (walks, mut sought) = (rng.random_bool(WALKING_SHARE), few);
-        // First what is untried, then what is neglected: here if it can be, else at the end of a walk.
-        for most in [0.0, few] {
-            let is_fresh = |event: EventId, weight: f64| {
-                weight >= WORTH_A_WALK && is_within(most, &graph.events()[event])
-            };
-            if candidates.iter().any(|candidate| is_fresh(candidate.event, candidate.weight)) {
-                sought = most;
-                break;
+    ) -> Pick {
+        self.events.resize(graph.events().len(), Known::default());
+        for &Candidate { event, weight, kind } in candidates {
+            let known = &mut self.events[event];
+            if known.kind.is_none() {
+                known.cancels = cancels(&graph.events()[event].event);
+                self.commands +=
+                    if kind == Kind::Command && !known.cancels { weight.min(1.0).powi(2) } else { 0.0 };
             }
-            let has_fresh =
-                |other: &State| other.edges.iter().any(|(&event, edge)| is_fresh(event, edge.weight));
-            let way = walks.then(|| graph.step_towards(state, has_fresh, |step| offered(step).is_some()));
-            if let Some(event) = way.flatten().and_then(offered) {
-                return event;
+            (known.kind, known.weight) =
+                (known.kind.filter(|&known| known == Kind::Door).or(Some(kind)), weight);
+        }
+        situation.setting_steps = situation.setting_steps.saturating_sub(1);
+        // The turn passes to the commands, then to the settings, and then all pairs count as open again.
+        for turn in (0..4).take_while(|&turn| turn > 0 || !rng.random_bool(STRAY_SHARE)) {
+            match self.best(graph, situation, candidates).filter(|(target, _)| target.gain > EXHAUSTED) {
+                Some((target, Some((event, towards)))) => {
+                    self.events[target.event].steps_in_vain += 1;
+                    return Pick { towards: Some(towards), ..event.into() };
+                }
+                Some((Target { event, value, .. }, None)) => {
+                    let is_burst = value.is_some() && self.events[event].kind == Some(Kind::Command);
+                    situation.burst = situation.burst.or(is_burst.then_some(event));
+                    return Pick { value, ..event.into() };
+                }
+                None if turn == 1 => {
+                    (self.under, situation.setting_steps) = (HashMap::default(), SETTING_STEPS)
+                }
+                None => situation.setting_steps = if situation.setting_steps > 0 { 0 } else { SETTING_STEPS },
             }
         }
         draw(candidates, rng, |event| {
-            let record = &graph.events()[event];
-            let share = if record.event.verb == Verb::Type { TEXTS_PER_TRY } else { 1.0 };
-            let here = graph.edge(state, event).map_or(0, |edge| edge.tries);
-            let novelty = if is_within(sought, record) { 10.0 } else { 1.0 };
-            novelty / (1.0 + f64::from(here) / share).sqrt()
+            thrift(&graph.events()[event])
+                / f64::from(1 + graph.edge(situation.state, event).map_or(0, |edge| edge.tries)).sqrt()
         })
+        .into()
+    }
+
+    fn learn(
+        &mut self,
+        graph: &StateGraph,
+        situation: &Situation,
+        &Lesson { event, outcome, changes_rows }: &Lesson,
+    ) {
+        self.events.resize(graph.events().len(), Known::default());
+        let known = &mut self.events[event];
+        (known.steps_in_vain, known.leads_to) =
+            (0, outcome.state().filter(|&to| to != situation.state).or(known.leads_to));
+        known.changes_rows |= changes_rows;
+        let (own, weight) = (&graph.events()[event].event, known.weight.min(1.0).powi(2));
+        let mut offered =
+            outcome.state().and_then(|to| graph.states().get(&to)).into_iter().flat_map(|to| to.edges.keys());
+        if known.kind != Some(Kind::Command) || known.cancels {
+            return;
+        } else if offered.any(|&next| own.holds(&graph.events()[next].event)) {
+            (known.kind, self.commands) = (Some(Kind::Door), self.commands - weight);
+            return;
+        }
+        situation.facts.values().for_each(|&fact| self.under.entry(fact).or_default().add(event, weight));
+        situation
+            .last_command
+            .into_iter()
+            .for_each(|(last, _)| self.after.entry(last).or_default().add(event, weight));
+    }
+
+    fn kind(&self, event: EventId) -> Option<Kind> {
+        self.events.get(event)?.kind.filter(|&kind| kind == Kind::Door)
     }
 }

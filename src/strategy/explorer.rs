@@ -7,10 +7,13 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
+use strum::VariantArray;
+
+use super::situation::{Kind, MOST_OPTIONS, Situation, Slot};
 use super::usage::Sitting;
-use super::{Candidate, Choice, Chooser, Guide, Strategy, StrategyName, Turn};
-use crate::model::{EventId, EventRecord, Outcome, StateGraph};
-use crate::ui::{Action, Health, Plan, StateId, Step, Traits, Trial, Verb};
+use super::{Candidate, Choice, Chooser, Guide, Lesson, Pick, Strategy, StrategyName, Turn};
+use crate::model::{EventId, Outcome, StateGraph};
+use crate::ui::{Action, Health, Plan, Role, Step, Text, TextClass, Traits, Trial, Verb};
 
 /// After this many steps in one state of a dialog, Gallivant tries to get out.
 const STUCK_AFTER: usize = 30;
@@ -18,11 +21,8 @@ const STUCK_AFTER: usize = 30;
 const MOST_RETRIES: u64 = 2;
 /// A screen that keeps moving away from every step ends the sequence.
 const HOPELESS: u64 = 30;
-/// After this many, the password has probably been changed, and the sequence ends.
-const MOST_SIGN_INS: usize = 4;
-/// About how many actions could be taken in the time that a restart, or a freeze, costs.
-const ENDING_COST: f64 = 20.0;
-const FREEZE_COST: f64 = 400.0;
+/// After this many in a row, the password has probably been changed, and the sequence ends.
+const MOST_SIGN_INS: usize = 2;
 
 /// All that a campaign's explorers have learnt together.
 pub struct Atlas(Mutex<(StateGraph, Box<dyn Strategy>)>);
@@ -49,10 +49,15 @@ pub struct Explorer<'a> {
     taken: usize,
     /// Choices since the last step that was taken.
     attempts: u64,
-    state: StateId,
+    situation: Situation,
+    /// The event that was picked with a value, and that value.
+    meant: Option<(EventId, u8)>,
+    /// How many rows the screen has.
+    rows: usize,
     steps_in_state: usize,
-    /// The event of each action of this turn.
+    /// The event of each action of this turn, and each of those once.
     events: Vec<EventId>,
+    candidates: Vec<Candidate>,
     /// The rest of a several-step action, and the mark of the last step.
     queue: VecDeque<Next>,
     trial: Option<Trial>,
@@ -80,9 +85,12 @@ impl<'a> Explorer<'a> {
             length,
             taken: 0,
             attempts: 0,
-            state: StateId::default(),
+            situation: Situation::new(seed),
+            meant: None,
+            rows: 0,
             steps_in_state: 0,
             events: Vec::new(),
+            candidates: Vec::new(),
             queue: VecDeque::new(),
             trial: None,
             opening: Vec::new(),
@@ -149,22 +157,61 @@ impl<'a> Explorer<'a> {
             return Some(());
         }
         let (graph, strategy) = &mut *self.atlas.open();
-        // All rows of a table share an event, and together weigh as much as one.
-        let mut alike: BTreeMap<EventId, Vec<&Action>> = BTreeMap::new();
-        self.events
+        let Pick { event, value, towards } = strategy.pick(graph, &mut self.situation, &self.candidates, rng);
+        let alike: Vec<&Action> = self
+            .events
             .iter()
             .zip(turn.actions)
-            .for_each(|(&event, action)| alike.entry(event).or_default().push(action));
-        let candidate = |(&event, actions): (&EventId, &Vec<&Action>)| {
-            let weight = actions.iter().map(|action| action.weight).fold(0.0, f64::max);
-            Candidate { event, weight: weight * thrift(&graph.events()[event]) }
-        };
-        let candidates: Vec<Candidate> = alike.iter().map(candidate).collect();
-        let event = strategy.pick(graph, self.state, &candidates, rng);
-        let action = alike.get(&event)?.choose_weighted(rng, |action| action.weight).ok()?;
+            .filter(|(own, _)| **own == event)
+            .map(|(_, action)| action)
+            .collect();
+        let mut action = *alike.choose_weighted(rng, |action| action.weight).ok()?;
+        // A walk takes the very row that led there before.
+        let known =
+            towards.and_then(|to| Some(&graph.edge(self.situation.state, event)?.leads_to.get(&to)?.1));
+        let same = known.and_then(|step| {
+            turn.scene.locate(&step.event.window, &step.event.widget, step.pick.as_ref()).ok()
+        });
+        action = alike
+            .iter()
+            .copied()
+            .filter(|_| Some(action.widget) != same)
+            .find(|own| Some(own.widget) == same)
+            .unwrap_or(action);
+        if let Some(value) = value
+            .filter(|_| action.verb == Verb::Click && turn.scene.screen[action.widget].role == Role::Option)
+        {
+            action = alike.get(usize::from(value)).filter(|_| alike.len() <= MOST_OPTIONS).unwrap_or(&action);
+        }
+        let text = value.filter(|_| action.verb == Verb::Type).and_then(|value| match &action.texts[..] {
+            [] => {
+                Some(Text { class: Some(*TextClass::VARIANTS.get(usize::from(value))?), ..Text::default() })
+            }
+            own => own.get(usize::from(value)).cloned(),
+        });
+        let action =
+            &Action { texts: text.map_or(action.texts.clone(), |text| [text].into()), ..action.clone() };
         let trial = action.property.clone().map(|property| Trial { property, step: 1 });
         let own = Step { trial, ..action.make_step(turn.scene, rng) };
-        self.enqueue(action.preparation(turn.scene, turn.actions, rng).into_iter().chain([own]));
+        self.meant = value.map(|value| (event, value));
+        // A field that was emptied on purpose stays so, if its form can be sent like that.
+        let is_emptied = |event: EventId, field: &Action| {
+            let value = self
+                .situation
+                .facts
+                .get(&Slot::Own(event))
+                .and_then(|fact| TextClass::VARIANTS.get(usize::from(fact.value)));
+            field.verb == Verb::Type
+                && value == Some(&TextClass::Empty)
+                && !turn.scene.screen[field.widget].is(Traits::INVALID)
+        };
+        let offered = self
+            .events
+            .iter()
+            .zip(turn.actions)
+            .filter(|&(&event, field)| action.form.is_some() && !is_emptied(event, field));
+        let offered: Vec<&Action> = offered.map(|(_, field)| field).collect();
+        self.enqueue(action.preparation(turn.scene, &offered, rng).into_iter().chain([own]));
         self.queue.extend(action.then.iter().cloned().map(Next::Plan));
         Some(())
     }
@@ -178,10 +225,15 @@ impl<'a> Explorer<'a> {
     }
 }
 
-/// Spends less on an event the more it has cost in restarts.
-fn thrift(record: &EventRecord) -> f64 {
-    let loss = |times: u32, cost: f64| cost * f64::from(times).powi(2) / f64::from(record.tries.max(1));
-    1.0 / (1.0 + loss(record.endings, ENDING_COST) + loss(record.freezes, FREEZE_COST))
+/// All rows of a table share an event, and together weigh as much as one.
+fn candidates(events: &[EventId], turn: &Turn) -> Vec<Candidate> {
+    let mut alike: BTreeMap<EventId, Vec<&Action>> = BTreeMap::new();
+    events.iter().zip(turn.actions).for_each(|(&event, action)| alike.entry(event).or_default().push(action));
+    let candidate = |(event, actions): (EventId, Vec<&Action>)| {
+        let weight = actions.iter().map(|action| action.weight).fold(0.0, f64::max);
+        Candidate { event, weight, kind: Kind::of(&actions, &turn.scene.screen) }
+    };
+    alike.into_iter().map(candidate).collect()
 }
 
 /// Whether the main window is in front, with no menu open.
@@ -205,18 +257,40 @@ impl Chooser for Explorer<'_> {
         let offer = |action: &Action| {
             graph.add_offer(state, &turn.scene.event(action.widget, action.verb.clone()), action.weight)
         };
-        self.events = turn.actions.iter().map(offer).collect();
+        // Nothing is explored where the password is asked for, so nothing there must look untried.
+        self.events =
+            if self.is_signed_out(turn) { Vec::new() } else { turn.actions.iter().map(offer).collect() };
         self.has_had_actions |= !turn.actions.is_empty();
+        let screen = &*turn.scene.screen;
+        let rows = screen
+            .widgets
+            .iter()
+            .filter(|widget| matches!(widget.role, Role::Row | Role::Cell | Role::ListItem | Role::TreeItem))
+            .count();
+        let rows_before = std::mem::replace(&mut self.rows, rows);
         if let Some(step) = &turn.moment.step {
             let outcome = Outcome::of(health, state);
-            let event = graph.add_step(self.state, step, outcome);
-            strategy.learn(graph, self.state, event, outcome);
+            let event = graph.add_step(self.situation.state, step, outcome);
+            // Another page has other rows, but has changed none.
+            let changes_rows = rows != rows_before && state == self.situation.state;
+            strategy.learn(graph, &self.situation, &Lesson { event, outcome, changes_rows });
+            let kind = strategy.kind(event).or(self
+                .candidates
+                .iter()
+                .find(|own| own.event == event)
+                .map(|own| own.kind));
+            let value = self.meant.take_if(|(meant, _)| *meant == event).map(|(_, value)| value);
+            self.situation.note(event, step, (kind.unwrap_or(Kind::Door), value), turn.scene);
             self.sitting.iter_mut().for_each(|sitting| sitting.note(step));
             (self.taken, self.attempts, self.trial) = (self.taken + 1, 0, step.trial.clone());
             self.steps_in_state += 1;
             self.queue.pop_front();
         }
-        if std::mem::replace(&mut self.state, state) != state {
+        self.candidates = candidates(&self.events, turn);
+        self.candidates
+            .iter()
+            .for_each(|own| self.situation.see(own.event, &graph.events()[own.event].event, own.kind));
+        if std::mem::replace(&mut self.situation.state, state) != state {
             (self.steps_in_state, self.escapes) = (0, 0);
         }
     }
@@ -239,6 +313,7 @@ impl Chooser for Explorer<'_> {
             } else if is_stuck {
                 return self.way_out(turn);
             } else {
+                self.sign_ins = 0;
                 self.start_action(turn, &mut rng)?;
             }
             self.continue_action(turn, &mut rng)

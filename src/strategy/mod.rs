@@ -4,6 +4,7 @@ mod explore;
 mod explorer;
 mod follower;
 mod q_learning;
+mod situation;
 #[cfg(test)]
 mod tests;
 mod usage;
@@ -17,8 +18,10 @@ pub use explorer::{Atlas, Explorer};
 pub use follower::{Follower, Manner};
 pub use usage::Guide;
 
+use situation::{Kind, Situation};
+
 use crate::finding::Fault;
-use crate::model::{EventId, Outcome, StateGraph};
+use crate::model::{EventId, EventRecord, Outcome, StateGraph};
 use crate::ui::{Action, Miss, Moment, Scene, StateId, Step};
 
 /// What a chooser has before it.
@@ -59,26 +62,58 @@ impl Chooser for Onlooker {
     }
 }
 
+/// About how many actions could be taken in the time that a restart, or a freeze, costs.
+const ENDING_COST: f64 = 20.0;
+const FREEZE_COST: f64 = 400.0;
+
 /// An event that can be chosen now, and how likely the protocol wants it to be.
 #[derive(Clone, Copy, Debug)]
-pub struct Candidate {
-    pub event: EventId,
-    pub weight: f64,
+struct Candidate {
+    event: EventId,
+    weight: f64,
+    kind: Kind,
 }
 
-/// A way of picking among the events of a state.
-pub trait Strategy: Send {
-    /// `candidates` is never empty.
+/// An event, with all that a strategy wants to say about how to take it.
+struct Pick {
+    event: EventId,
+    /// Which row, option or text.
+    value: Option<u8>,
+    /// The state that it is meant to lead to.
+    towards: Option<StateId>,
+}
+
+impl From<EventId> for Pick {
+    fn from(event: EventId) -> Self {
+        Self { event, value: None, towards: None }
+    }
+}
+
+/// What came of a step.
+struct Lesson {
+    event: EventId,
+    outcome: Outcome,
+    changes_rows: bool,
+}
+
+/// A way of picking among the events of a state. All workers share one.
+trait Strategy: Send {
+    /// `candidates` is never empty, and is in the order of their ids.
     fn pick(
         &mut self,
         graph: &StateGraph,
-        state: StateId,
+        situation: &mut Situation,
         candidates: &[Candidate],
         rng: &mut ChaCha8Rng,
-    ) -> EventId;
+    ) -> Pick;
 
-    /// Is told of each step, after the graph.
-    fn learn(&mut self, _graph: &StateGraph, _from: StateId, _event: EventId, _outcome: Outcome) {}
+    /// Is told of each step, after the graph. `situation` is the one before it.
+    fn learn(&mut self, _graph: &StateGraph, _situation: &Situation, _lesson: &Lesson) {}
+
+    /// What an event has proved to be, where that is not what it looks like.
+    fn kind(&self, _event: EventId) -> Option<Kind> {
+        None
+    }
 }
 
 #[derive(
@@ -97,7 +132,7 @@ pub enum StrategyName {
 impl StrategyName {
     fn create(self) -> Box<dyn Strategy> {
         match self {
-            Self::Explore | Self::Usage => Box::new(explore::Explore),
+            Self::Explore | Self::Usage => Box::<explore::Explore>::default(),
             Self::Random => Box::new(Random),
             Self::QLearning => Box::<q_learning::QLearning>::default(),
         }
@@ -109,13 +144,19 @@ struct Random;
 impl Strategy for Random {
     fn pick(
         &mut self,
-        _: &StateGraph,
-        _: StateId,
+        graph: &StateGraph,
+        _: &mut Situation,
         candidates: &[Candidate],
         rng: &mut ChaCha8Rng,
-    ) -> EventId {
-        draw(candidates, rng, |_| 1.0)
+    ) -> Pick {
+        draw(candidates, rng, |event| thrift(&graph.events()[event])).into()
     }
+}
+
+/// Spends less on an event the more it has cost in restarts.
+fn thrift(record: &EventRecord) -> f64 {
+    let loss = |times: u32, cost: f64| cost * f64::from(times).powi(2) / f64::from(record.tries.max(1));
+    1.0 / (1.0 + loss(record.endings, ENDING_COST) + loss(record.freezes, FREEZE_COST))
 }
 
 /// Draws by each candidate's weight times its `appeal`.

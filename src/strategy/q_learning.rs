@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use rand_chacha::ChaCha8Rng;
 
-use super::{Candidate, Strategy, draw};
+use super::{Candidate, Lesson, Pick, Situation, Strategy, draw, thrift};
 use crate::model::{EventId, Outcome, StateGraph};
 use crate::ui::StateId;
 
@@ -31,14 +31,18 @@ impl Strategy for QLearning {
     fn pick(
         &mut self,
         graph: &StateGraph,
-        state: StateId,
+        situation: &mut Situation,
         candidates: &[Candidate],
         rng: &mut ChaCha8Rng,
-    ) -> EventId {
-        draw(candidates, rng, |event| self.value(graph, state, event).powi(2))
+    ) -> Pick {
+        draw(candidates, rng, |event| {
+            thrift(&graph.events()[event]) * self.value(graph, situation.state, event).powi(2)
+        })
+        .into()
     }
 
-    fn learn(&mut self, graph: &StateGraph, from: StateId, event: EventId, outcome: Outcome) {
+    fn learn(&mut self, graph: &StateGraph, situation: &Situation, &Lesson { event, outcome, .. }: &Lesson) {
+        let from = situation.state;
         // Staying put brings no fresh action nearer.
         let best = match outcome {
             Outcome::State(to) if to != from => {

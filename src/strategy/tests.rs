@@ -41,3 +41,46 @@ fn learning_strategies_get_deep_far_sooner_than_chance() {
         [StrategyName::Explore, StrategyName::QLearning, StrategyName::Random].map(actions_to_the_end);
     assert!(explore * 20 < random && q_learning * 2 < random, "{explore}, {q_learning}, {random}");
 }
+
+/// A window of sixteen switches and sixteen commands, and the actions until every command has met every switch on.
+fn actions_for_all_pairs(name: StrategyName, seed: u64) -> usize {
+    let label = |index: usize| char::from(b'A' + index as u8);
+    let (atlas, mut is_on, mut met) =
+        (Atlas::new(StateGraph::default(), name), [false; 16], [[false; 16]; 16]);
+    let (mut explorer, mut step, mut count) = (Explorer::new(&atlas, None, seed, usize::MAX), None, 0);
+    while met.as_flattened().contains(&false) {
+        let line = |index: usize| {
+            format!(
+                " checkbox \"{0}\"{1}\n button \"{0}\"\n",
+                label(index),
+                if is_on[index] { " :checked" } else { "" }
+            )
+        };
+        let scene = Scene::new(
+            Arc::new(
+                Screen::from_outline(&format!("window\n{}", (0..16).map(line).collect::<String>())).unwrap(),
+            ),
+            &[],
+        );
+        let actions: Vec<Action> =
+            scene.screen.ids().skip(1).map(|id| Action::new(id, Verb::Click)).collect();
+        let moment = Moment { step: step.take(), ..Moment::default() };
+        let turn = Turn { moment: &moment, scene: &scene, faults: &[], actions: &actions };
+        explorer.see(&turn);
+        let Choice::Act(chosen) = explorer.choose(&turn) else { panic!("it has given up") };
+        let index = usize::from(chosen.event.widget.as_bytes()[chosen.event.widget.len() - 1] - b'A');
+        match chosen.event.widget.starts_with("checkbox") {
+            true => is_on[index] ^= true,
+            false => met[index].iter_mut().zip(is_on).for_each(|(met, is_on)| *met |= is_on),
+        }
+        (step, count) = (Some(*chosen), count + 1);
+    }
+    count
+}
+
+#[test]
+fn explore_gives_every_command_under_every_setting_far_sooner_than_chance() {
+    let [explore, random] = [StrategyName::Explore, StrategyName::Random]
+        .map(|name| (0..5).map(|seed| actions_for_all_pairs(name, seed)).sum::<usize>());
+    assert!(explore * 3 < random, "{explore}, {random}");
+}

@@ -12,18 +12,24 @@ const ODD_ONE_SHARE: f64 = 0.4;
 
 impl Action {
     /// The steps that come before it. They are made of `offered`, so the protocol's limits hold for them too.
-    pub fn preparation(&self, scene: &Scene, offered: &[Action], rng: &mut impl Rng) -> Vec<Step> {
+    pub fn preparation(&self, scene: &Scene, offered: &[&Action], rng: &mut impl Rng) -> Vec<Step> {
         let Some(form) = self.form else { return Vec::new() };
         let screen = &*scene.screen;
         let inside = form..=screen.descendants(form).last().unwrap_or(form);
         let offered: Vec<&Action> = offered
             .iter()
+            .copied()
             .filter(|action| inside.contains(&action.widget) && action.then.is_empty())
             .collect();
         let action = |id: WidgetId, verb: Verb| {
             offered.iter().copied().find(|action| action.widget == id && action.verb == verb)
         };
         let is_field = |&id: &WidgetId| screen[id].is(Traits::EDITABLE) || screen[id].role == Role::ComboBox;
+        let is_unchosen = |list| {
+            screen.children(list).next().is_some_and(|first| {
+                screen[first].is(Traits::SELECTED) && !screen[first].name.contains(char::is_alphanumeric)
+            })
+        };
         let share = (OPTIONAL_FIELDS / inside.clone().filter(is_field).count() as f64).min(0.9);
         let (mut chosen, mut has_radio) = (
             Vec::new(),
@@ -33,10 +39,9 @@ impl Action {
             let (widget, is_required) = (&screen[id], screen[id].is(Traits::REQUIRED));
             let is_needed = widget.is(Traits::INVALID)
                 || (is_required || widget.is(Traits::PASSWORD)) && widget.text.is_empty();
-            let is_wanted =
-                is_needed || rng.random_bool(if widget.text.is_empty() { share } else { share / 3.0 });
+            let is_wanted = is_needed || widget.text.is_empty() && rng.random_bool(share);
             chosen.extend(match widget.role {
-                Role::ComboBox | Role::ListBox if is_wanted || is_required => {
+                Role::ComboBox | Role::ListBox if is_wanted || is_unchosen(id) && rng.random_bool(share) => {
                     // The first option is often no choice at all.
                     let options: Vec<&Action> =
                         screen.children(id).filter_map(|option| action(option, Verb::Click)).collect();

@@ -95,13 +95,13 @@ pub(super) fn name_widgets(screen: &Screen, typed: &[String]) -> Vec<Name> {
     names
 }
 
-/// Within a row most names are data, but a button of a word or two is the same "Delete" in every row.
+/// Within a row most names are data, but a button of one word is the same "Delete" in every row.
 fn is_command(screen: &Screen, id: WidgetId, label: &Label) -> bool {
     let names_item =
         |above: WidgetId| screen[above].role.is_item() && screen[above].name.contains(&screen[id].name);
     screen[id].role == Role::Button
         && !label.is_item
-        && label.lasting.matches('_').count() < 2
+        && !label.lasting.contains('_')
         && !screen.ancestors(id).any(names_item)
 }
 

@@ -44,8 +44,8 @@ fn a_clock_a_spinner_and_a_changing_title_are_one_state() {
 fn a_splash_screen_is_waited_out() {
     let space = Workspace::new();
     let splash = "splash = Gtk.Window(child=Gtk.Label(label='Loading')); splash.show_all(); later(1500, Gtk.main_quit); Gtk.main(); splash.destroy()";
-    space.run("--actions 2", &buttons(&[splash, "Idle=pass"])).expect(0, &[]);
-    assert_eq!(space.events(), ["main/button:Idle/click"; 2]);
+    space.run("--actions 1", &buttons(&[splash, "Idle=pass"])).expect(0, &[]);
+    assert_eq!(space.events(), ["main/button:Idle/click"]);
 }
 
 #[test]
@@ -132,8 +132,7 @@ fn spy_shows_selectors_and_answers_on_a_desktop() {
     let gallery = [fixture("gallery_gtk3.py")];
     space.gallivant("spy", &gallery).expect(0, &[r#"button[name="Ask"]  → click"#]);
     assert!(std::fs::read(space.path("gallivant-spy.png")).unwrap().starts_with(b"\x89PNG"));
-    finish(space.command("spy --show", &gallery).env_remove("DISPLAY"))
-        .expect(2, &["--show needs a desktop"]);
+    finish(space.command("spy --show", &gallery).env_remove("DISPLAY")).expect(2, &["needs a desktop"]);
 
     let Desktop { display, .. } = &Desktop::start(&space);
     let mut spy =

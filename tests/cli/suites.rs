@@ -98,12 +98,12 @@ fn the_usage_strategy_goes_where_users_go_and_ranks_by_that() {
 #[test]
 fn a_ripped_graph_shows_what_no_user_takes_and_its_tests_run() {
     let space = Workspace::new();
-    let application = buttons(&["Ask=tell('Sure?', 'Question', Gtk.ButtonsType.YES_NO)", "Work=pass"]);
+    let application = buttons(&["Ask=tell('Sure?', '', Gtk.ButtonsType.YES_NO)", "Work=pass"]);
     space.gallivant("rip --out app.efg", &application).expect(0, &["to app.efg"]);
     let graph = read_flow_graph(&space.path("app.efg")).unwrap();
     let place = |name: &str| graph.events.iter().position(|event| event.cue.name() == name).expect(name);
     let [ask, work, yes] =
-        ["main/button:Ask/click", "main/button:Work/click", "Question/button:Yes/click"].map(place);
+        ["main/button:Ask/click", "main/button:Work/click", "Information/button:Yes/click"].map(place);
     let edge = |from: usize, to| graph.events[from].edges.get(&to).copied();
     assert_eq!(
         [edge(ask, yes), edge(ask, work), edge(yes, work)],
@@ -114,11 +114,13 @@ fn a_ripped_graph_shows_what_no_user_takes_and_its_tests_run() {
     );
 
     space.write("log.txt", "main/button:Work/click\n");
-    assert!(space.stdout("model log.txt --efg app.efg", &[]).contains("  Question/button:Yes/click\n"));
+    assert!(space.stdout("model log.txt --efg app.efg", &[]).contains("  Information/button:Yes/click\n"));
     space.gallivant("generate log.txt --method rare --efg app.efg --out tests", &[]).expect(0, &[]);
     space.run("--tests tests", &application).expect(0, &[]);
     let suite = space.summary().suite.unwrap();
-    assert!(suite.feasible == suite.tests && space.events().contains(&"Question/button:No/click".to_owned()));
+    assert!(
+        suite.feasible == suite.tests && space.events().contains(&"Information/button:No/click".to_owned())
+    );
 }
 
 #[test]

@@ -171,12 +171,12 @@ fn each_fault_of_a_page_is_one_finding_that_replays() {
     let findings: Vec<String> =
         space.findings().iter().map(|found| found.replace(char::is_numeric, "")).collect();
     let expected = [
-        r#"bad-value: shows "Sum: NaN""#,
         "dead-link:  for GET /gone.html",
         "dead-link:  for GET /logo.png",
         "exception: KeyError: 'price'",
         "exception: RangeError: out of stock",
         "exception: TypeError: Cannot read properties of null (reading 'price')",
+        r#"failed-value: shows "Sum: NaN""#,
         "server-error:  for GET /status//basket/",
     ];
     assert_eq!(findings, expected);
@@ -233,8 +233,9 @@ fn signing_in_is_done_again_after_signing_out_and_stays_secret() {
         ui.type_text(":password", secret("PASSWORD"));
         ui.click(":submit");
     });"#;
-    let mut run =
-        space.write("p.rhai", protocol).run_command(&format!("p.rhai {url} --sequences 1"), &server);
+    let mut run = space
+        .write("p.rhai", protocol)
+        .run_command(&format!("p.rhai {url} --sequences 1 --length 60"), &server);
     finish(run.env("PASSWORD", "hunter2-secret")).expect(0, &[]);
     let (log, events) = (space.log(), space.events().join(" "));
     let (_, after) = events
@@ -275,7 +276,7 @@ fn a_chrome_recording_runs() {
         .write("recording.json", recording)
         .gallivant("generate recording.json --out tests", &[])
         .expect(0, &["1 test of 3 steps"]);
-    space.write("p.rhai", r#"disable("bad-value");"#);
+    space.write("p.rhai", r#"disable("failed-value");"#);
     space
         .gallivant(&format!("replay tests p.rhai {url}"), &server)
         .expect(1, &["Go to /faults.html?again", "out of stock"]);
