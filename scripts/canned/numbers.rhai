@@ -4,9 +4,11 @@
 import "canned/stacks" as stacks;
 
 fn watch(where) {
-    let words = stacks::failed_value() + #"|\b(?:NaN|Infinity)\b|\(null\)|(?:^|[:=$€£]\s*)-?(?:nan|inf|null|undefined)\s*(?:$|[%$€£])"#;
+    let failed = stacks::failed_value();
+    let words = failed + #"|\b(?:NaN|Infinity)\b|\(null\)|(?:^|[:=$€£]\s*)-?(?:nan|inf|null|undefined)\s*(?:$|[%$€£])"#;
     oracle("bad-value", |screen| {
-        screen.grep(where, words).map(|shown| fault(`shows "${shown.text}"`, shown))
+        let is_reported = screen.url != "" && is_on("failed-value");
+        screen.grep(where, words).filter(|shown| !is_reported || !shown.text.matches(failed)).map(|shown| fault(`shows "${shown.text}"`, shown))
     });
 }
 

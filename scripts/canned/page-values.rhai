@@ -1,12 +1,11 @@
 //! `failed-value` (medium), on pages only: NaN, `undefined` or `[object Object]` on show, outside any code.
-//! `canned/numbers` takes its place, and looks for more.
 
 import "canned/stacks" as stacks;
 
 let words = stacks::failed_value();
 
 oracle("failed-value", |screen| {
-    if screen.url == "" || is_on("bad-value") { return; }
+    if screen.url == "" { return; }
     screen.grep(":is(label, cell, heading, status, button, link, option):visible", words)
         .map(|shown| fault(`shows "${shown.text}"`, shown))
 });

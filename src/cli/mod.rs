@@ -4,6 +4,7 @@ mod api;
 mod app;
 mod carry;
 mod check;
+mod completions;
 mod console;
 mod doctor;
 mod generate;
@@ -59,6 +60,7 @@ enum Command {
     Carry(carry::Args),
     Api(api::Args),
     Doctor(doctor::Args),
+    Completions(completions::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -77,6 +79,7 @@ pub fn main() -> ExitCode {
         Command::Record(args) => args.execute(&console),
         Command::Rip(args) => args.execute(&console),
         Command::Carry(args) => args.execute(&console),
+        Command::Completions(args) => args.execute(&console),
         Command::Api(args) => args.execute(&console),
         Command::Doctor(args) => args.execute(&console),
     };

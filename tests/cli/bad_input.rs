@@ -83,3 +83,8 @@ fn doctor_names_what_to_install() {
     finish(space.command("doctor", &[]).env("PATH", "/nowhere"))
         .expect(2, &["sudo apt-get install xvfb dbus"]);
 }
+
+#[test]
+fn completions_know_the_flags() {
+    assert!(Workspace::new().stdout("completions bash", &[]).contains("--triage-time"));
+}

@@ -29,7 +29,11 @@ pub fn rehearse(space: &Workspace, application: &[String], steps: &[&str]) -> (S
         .lines()
         .filter_map(|line| Some(line.strip_suffix(']')?.rsplit_once("  [")?.1.to_owned()))
         .collect();
-    assert!(words.len() == steps.len() && events.len() == steps.len(), "{said}");
+    assert!(
+        words.len() == steps.len() && events.len() == steps.len(),
+        "{}",
+        gallivant::ui::shorten(&said, 20_000)
+    );
     (words.join(" "), events)
 }
 
