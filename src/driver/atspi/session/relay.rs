@@ -248,7 +248,10 @@ impl Session {
                 None
             }
             _ => Some(self.look_afresh()?).and_then(|screen| {
-                Some(Deed::new(screen.clone(), keyboard_owner(&screen)?, Verb::Key(chord.clone())))
+                // Escape is for the window, whatever has the keyboard.
+                let owner =
+                    if chord.key == "escape" { screen.front_window() } else { keyboard_owner(&screen) };
+                Some(Deed::new(screen, owner?, Verb::Key(chord.clone())))
             }),
         };
         self.connection.display.press(&chord)?;
