@@ -45,7 +45,7 @@ lint:
 	cargo clippy --locked --all-targets -- --deny warnings
 	test -x $(LINTERS)/mypy || { /usr/bin/python3 -m venv target/linters && $(LINTERS)/pip install --quiet ruff mypy; }
 	$(LINTERS)/ruff check --no-cache examples benches protocols tests
-	$(LINTERS)/mypy --cache-dir target/mypy --strict --ignore-missing-imports examples benches
+	$(LINTERS)/mypy --cache-dir target/mypy --strict --ignore-missing-imports --allow-subclassing-any examples benches protocols
 
 api:
 	cargo run --quiet -- api > docs/api.md

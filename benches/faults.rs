@@ -24,7 +24,8 @@ fn main() {
         if named.is_empty() { group.to_vec() } else { named }
     };
     for seed in setting("BENCH_SEEDS", "101 102 103").split(' ') {
-        let folder = tempfile::tempdir().expect("a temporary folder");
+        // The desktop's monkey has a `/tmp` of its own.
+        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).expect("a temporary folder");
         let plan =
             output(Command::new("python3").args([&format!("{ROOT}/benches/seeded/generate.py"), seed]));
         std::fs::write(
@@ -132,6 +133,7 @@ fn peer(platform: &str, folder: &Path, seconds: &str, seed: &str) -> String {
         )
     };
     let result: serde_json::Value = serde_json::from_str(&said).expect("the peer reports");
+    assert!(result["actions"] != 0, "the peer could not use the application");
     let found: std::collections::BTreeSet<String> =
         fault_names().captures_iter(&said).map(|found| found[1].to_owned()).collect();
     format!(

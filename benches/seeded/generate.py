@@ -10,8 +10,14 @@ import sys
 from typing import Any
 
 Part = dict[str, Any]
-VERBS = "Archive Balance Check Compare Convert Count Export Filter Group Index Merge Rank Review Scan Sort Split Sync Trace".split()
-NOUNS = "Assets Batches Clients Drafts Entries Folders Grades Invoices Labels Notes Orders Quotes Routes Stock Tasks".split()
+VERBS = (
+    "Archive Balance Check Compare Convert Count Export Filter Group "
+    "Index Merge Rank Review Scan Sort Split Sync Trace"
+).split()
+NOUNS = (
+    "Assets Batches Clients Drafts Entries Folders Grades Invoices Labels "
+    "Notes Orders Quotes Routes Stock Tasks"
+).split()
 TRAITS = "Compact Daily Exact Hidden Linked Local Manual Quiet Rounded Shared Strict Weekly".split()
 TEXT_KINDS = ["empty", "zero", "negative", "long", "foreign", "markup"]
 
@@ -32,7 +38,10 @@ class Planner:
         return self.part("command", next(self.verbs), **more)
 
     def inputs(self) -> list[Part]:
-        kinds = ["toggle", *self.random.choices(["toggle", "field", "field", "choice"], k=self.random.randint(1, 2))]
+        kinds = [
+            "toggle",
+            *self.random.choices(["toggle", "field", "field", "choice"], k=self.random.randint(1, 2)),
+        ]
         return [self.part(kind, next(self.names)) for kind in kinds]
 
     def dialog(self, depth: int) -> Part:
@@ -44,17 +53,33 @@ class Planner:
     def wizard(self) -> Part:
         titles = [next(self.names) for _ in range(4)]
         for title, following in zip(titles, titles[1:], strict=False):
-            self.dialogs[title] = [self.part("toggle", next(self.names), wizard=True), {"kind": "next", "label": "Next", "opens": following}]
+            self.dialogs[title] = [
+                self.part("toggle", next(self.names), wizard=True),
+                {"kind": "next", "label": "Next", "opens": following},
+            ]
         self.dialogs[titles[-1]] = [self.part("finish", "Finish")]
         return {"kind": "opener", "label": titles[0], "opens": titles[0]}
 
     def tab(self, title: str) -> list[Part]:
-        edits = [self.part("add", f"Add to {title}", list=title), self.part("remove", f"Remove from {title}", list=title)]
-        return [{"kind": "list", "label": title}, *edits, self.command(), self.part("field", next(self.names))]
+        edits = [
+            self.part("add", f"Add to {title}", list=title),
+            self.part("remove", f"Remove from {title}", list=title),
+        ]
+        return [
+            {"kind": "list", "label": title},
+            *edits,
+            self.command(),
+            self.part("field", next(self.names)),
+        ]
 
     def pick(self, kind: str, count: int = 1, **wanted: Any) -> list[Any]:
-        parts = [part for part in self.parts if part["kind"] == kind and part.get("wizard") == wanted.get("wizard")]
-        return [part["label"] for part in self.random.sample([part for part in parts if wanted.items() <= part.items()], count)]
+        parts = [
+            part for part in self.parts if part["kind"] == kind and part.get("wizard") == wanted.get("wizard")
+        ]
+        return [
+            part["label"]
+            for part in self.random.sample([part for part in parts if wanted.items() <= part.items()], count)
+        ]
 
     def faults(self, lists: list[str]) -> list[Part]:
         def toggles(count: int, **wanted: Any) -> list[Any]:
@@ -74,12 +99,19 @@ class Planner:
             [["empty", self.random.choice(lists)]],
             [["full", self.random.choice(lists)]],
         ]
-        faults = [{"on": on, "when": when} for on, when in zip(self.pick("command", len(conditions)), conditions, strict=True)]
+        faults = [
+            {"on": on, "when": when}
+            for on, when in zip(self.pick("command", len(conditions)), conditions, strict=True)
+        ]
         faults += [{"on": on, "when": []} for on in self.pick("command", 2, depth=1)]
         return faults + [{"on": "Finish", "when": toggles(count, wizard=True)} for count in (1, 3)]
 
     def plan(self) -> Part:
-        entries = [*(self.dialog(depth) for depth in (1, 1, 2, 2, 3)), self.wizard(), *(self.command() for _ in range(14))]
+        entries = [
+            *(self.dialog(depth) for depth in (1, 1, 2, 2, 3)),
+            self.wizard(),
+            *(self.command() for _ in range(14)),
+        ]
         self.random.shuffle(entries)
         menus = {title: entries[index::4] for index, title in enumerate(["File", "Edit", "View", "Tools"])}
         tabs = {title: self.tab(title) for title in self.random.sample(NOUNS, 3)}

@@ -15,7 +15,14 @@ gi.require_version("Gtk", "3.0")
 from gi.repository import Gtk  # noqa: E402
 
 Part = dict[str, Any]
-KINDS = {"empty": r"^$", "zero": r"^0$", "negative": r"^-\d", "long": r".{200}", "foreign": r"[^\0-\x7f]", "markup": r"[<&]"}
+KINDS = {
+    "empty": r"^$",
+    "zero": r"^0$",
+    "negative": r"^-\d",
+    "long": r".{200}",
+    "foreign": r"[^\0-\x7f]",
+    "markup": r"[<&]",
+}
 
 
 class Ledger:
@@ -102,7 +109,9 @@ class Ledger:
         label = part["label"]
         match part["kind"]:
             case "list":
-                widget = Gtk.TreeView(model=self.lists[label], headers_visible=False, enable_search=False, height_request=230)
+                widget = Gtk.TreeView(
+                    model=self.lists[label], headers_visible=False, enable_search=False, height_request=230
+                )
                 widget.append_column(Gtk.TreeViewColumn(label, Gtk.CellRendererText(), text=0))
             case "toggle":
                 widget = Gtk.CheckButton(label=label, active=self.values.get(label, False))

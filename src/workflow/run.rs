@@ -192,7 +192,10 @@ impl Run {
         let mut words: Vec<String> = self.protocol.iter().map(|file| file.display().to_string()).collect();
         let mut add =
             |flag: &str, value: Option<String>| words.extend([flag.to_owned()].into_iter().chain(value));
-        setup.url.iter().for_each(|url| add("--url", Some(url.to_string())));
+        for mut url in setup.url.iter().cloned() {
+            let _ = url.set_password(None);
+            add("--url", Some(url.into()));
+        }
         setup.browser.iter().for_each(|program| add("--browser", Some(program.display().to_string())));
         setup.environment.iter().for_each(|(name, value)| add("--env", Some(format!("{name}={value}"))));
         setup.writable.iter().for_each(|folder| add("--writable", Some(folder.display().to_string())));

@@ -4,7 +4,7 @@ use gallivant::formats::Sequence;
 use gallivant::ui::Cue;
 use rustix::process::Signal;
 
-use crate::support::{Desktop, Running, Workspace, buttons, finish, in_repository, page};
+use crate::support::{Desktop, Running, Workspace, await_until, buttons, finish, in_repository, page};
 
 /// Takes steps in `spy`, each a click on a selector or `type TEXT` or `key KEYS`.
 ///
@@ -118,7 +118,7 @@ fn a_reset_never_writes_into_the_persons_own_home_and_ctrl_c_keeps_the_sitting()
     let (words, _) = rehearse(&space, &application, &["button[name=Work]", "button[name=Rest]"]);
     let mut recording = start_recording(&space, &desktop, "p.rhai", &application);
     desktop.act(&words);
-    crate::support::await_until("both are saved", || newest_profile(&space).1.len() == 2);
+    await_until("both are saved", || newest_profile(&space).1.len() == 2);
     recording.await_line("Work");
     recording.signal(Signal::INT);
     recording.finish().expect(0, &["The files of this sitting are in", "Saved 3 steps"]);
@@ -130,20 +130,42 @@ fn a_sitting_in_the_browser_is_recorded_and_replays() {
     let space = Workspace::new();
     let (desktop, (url, server)) = (Desktop::start(&space), page("sitting.html"));
     let recording = start_recording(&space, &desktop, &format!("{url} --sandbox --keep-text"), &server);
-    let await_steps =
-        |count| crate::support::await_until("it is saved", || newest_profile(&space).1.len() >= count);
-    desktop.act("mousemove 200 600 click 1 key A d a Tab h u n t e r 2 Tab Down mousemove 1000 600 click 1");
-    await_steps(5);
-    // The question's default answer is OK, and it takes a key only once it has been up for a moment.
-    crate::support::await_until("it is answered", || {
-        desktop.act("sleep 1 key Return sleep 1");
-        newest_profile(&space).1.len() > 5
+    let events = || {
+        let mut events = newest_profile(&space).1;
+        events.dedup();
+        events
+    };
+    // The page is ready before its window is.
+    await_until("the window takes input", || {
+        desktop.act("mousemove 200 600 click 1 sleep 1");
+        !events().is_empty()
     });
-    recording.signal(Signal::INT);
+    desktop.act("key A d a Tab h u n t e r 2 Tab Down mousemove 1000 600 click 1");
+    await_until("it is saved", || events().len() >= 5);
+    // The question's default answer is OK, and it takes a key only once it has been up for a moment.
+    await_until("it is answered", || {
+        desktop.act("sleep 1 key Return sleep 1");
+        events().len() > 5
+    });
+    recording.signal(Signal::TERM);
     recording.finish().expect(0, &[]);
-    let (file, events) = newest_profile(&space);
+    let (file, events) = (newest_profile(&space).0, events());
     let expected = "main/textbox:Name/click main/textbox:Name/type main/textbox:Key/type main/combobox:Size/option/click main/button:Order/click Sure?/button:OK/click";
     assert_eq!(events[..6].join(" "), expected);
     assert!(!space.read(&file).contains("hunter"));
     space.gallivant(&format!("replay {file} {url}"), &server).expect(1, &["Error: Ada ordered M"]);
+}
+
+#[test]
+fn spy_names_what_is_clicked_in_the_browser() {
+    let space = Workspace::new();
+    let (desktop, (url, server)) = (Desktop::start(&space), page("sitting.html"));
+    let mut command = space.command(&format!("spy --show {url}"), &server);
+    let mut spy =
+        Running::start(command.env("DISPLAY", &desktop.display).stdin(std::process::Stdio::piped()));
+    spy.await_line("With --show");
+    await_until("the field is named", || {
+        desktop.act("mousemove 200 600 click 1 sleep 1");
+        spy.times_said(r#"textbox[name="Name"]"#) > 1
+    });
 }

@@ -199,9 +199,9 @@ impl Running {
         panic!("no {phrase:?} in:\n{}", self.output);
     }
 
-    pub fn has_said(&mut self, phrase: &str) -> bool {
+    pub fn times_said(&mut self, phrase: &str) -> usize {
         self.output.extend(self.lines.try_iter().map(|line| line + "\n"));
-        self.output.contains(phrase)
+        self.output.matches(phrase).count()
     }
 
     pub fn signal(&self, signal: Signal) {

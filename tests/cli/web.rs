@@ -339,7 +339,7 @@ fn a_killed_browser_blames_nobody_but_a_crashed_page_is_a_finding() {
         [(false, Signal::KILL, "the browser died"), (true, Signal::SEGV, "Found")]
     {
         await_until(news, || {
-            let is_told = run.has_said(news);
+            let is_told = run.times_said(news) > 0;
             if !is_told {
                 strike(&run, is_renderer, signal);
             }

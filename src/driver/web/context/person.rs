@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Context, Halt, Sight};
 use crate::driver::web::pipe::text;
-use crate::ui::{Deed, Role, Spot, Verb};
+use crate::ui::{Deed, Point, Role, Spot, Verb};
 
 #[derive(Default)]
 pub struct Person {
@@ -57,6 +57,12 @@ impl Context {
 
     pub fn take_deeds(&mut self) -> Vec<Deed> {
         self.person.as_mut().and_then(|person| person.deeds.as_mut()).map(std::mem::take).unwrap_or_default()
+    }
+
+    /// Where the page has been clicked since the last call, unless Gallivant did that.
+    pub fn last_press(&mut self) -> Option<Point> {
+        let (x, y) = serde_json::from_value(self.call(None, "takePress", json!([])).ok()?).ok()?;
+        Some(Point { x, y }).filter(|&point| point != self.pointer)
     }
 
     pub fn has_tabs(&self) -> bool {

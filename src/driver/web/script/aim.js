@@ -45,6 +45,9 @@ function aim(index, text) {
 }
 
 const markFrame = (element, id) => void frameIds.set(element, id);
+let press;
+listen("pointerdown", (event) => (press = [event.clientX, event.clientY].map(Math.round)));
+const takePress = () => [press, (press = undefined)][0];
 // One call less for each step, on a page that has no frames.
 const settleAndRead = async (how, probes) => (await settle(how)) && read(probes);
-Object.defineProperty(window, "__gallivant", { value: { settle, settleAndRead, read, reveal, aim, markFrame } });
+Object.defineProperty(window, "__gallivant", { value: { settle, settleAndRead, read, reveal, aim, markFrame, takePress } });

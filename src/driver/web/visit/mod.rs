@@ -11,7 +11,7 @@ use super::Web;
 use super::context::{Context, Halt, Heard, Sight};
 use crate::driver::{Error, Instance, Listened, Performed, Picture};
 use crate::sandbox::{Process, Sandbox};
-use crate::ui::{Gesture, Health, IncidentKind, Observation, Rect, WidgetId};
+use crate::ui::{Gesture, Health, IncidentKind, Observation, Point, Rect, WidgetId};
 
 /// How often a page that changes under the reader is read again.
 const REREADS: usize = 10;
@@ -26,8 +26,6 @@ pub(super) struct Visit {
     sandbox: Sandbox,
     web: Web,
     sight: Sight,
-    /// The page as it was last pictured, to stand behind a dialog or for a freeze.
-    last_picture: Option<Picture>,
 }
 
 impl Visit {
@@ -124,8 +122,7 @@ impl Instance for Visit {
     }
 
     fn picture(&mut self) -> Result<Option<Picture>, Error> {
-        self.last_picture = Self::deferring(self.context().picture())?.or(self.last_picture.take());
-        Ok(self.last_picture.clone())
+        Self::deferring(self.context().picture())
     }
 
     fn listen(&mut self, time: Duration, should_close: bool) -> Result<Listened, Error> {
@@ -137,6 +134,10 @@ impl Instance for Visit {
         let is_over = matches!(heard, Err(Halt::Ended(_) | Halt::Failed(_))) || !context.has_tabs();
         context.heard = Heard::default();
         Ok(Listened { deeds: context.take_deeds(), is_over })
+    }
+
+    fn pointed_at(&mut self) -> Option<Point> {
+        self.web.is_shown.then(|| self.context().last_press()).flatten()
     }
 
     fn reveal(&mut self, widget: WidgetId) -> Result<Option<Rect>, Error> {
