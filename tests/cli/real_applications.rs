@@ -170,6 +170,7 @@ macro_rules! sites {
 
 sites! {
     datasette: "protocols/datasette.rhai", [],
-    django_admin: "protocols/django-admin.rhai", [],
+    // A pop-up that has left its form opens the next one in itself, and then closes itself without end.
+    django_admin: "protocols/django-admin.rhai", ["Maximum call stack size exceeded"],
     swagger_ui: "protocols/swagger-ui.rhai", [],
 }
