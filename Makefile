@@ -12,8 +12,10 @@ SITES = $(CURDIR)/target/sites
 WITH_SITES = PATH="$(SITES)/bin:$(SITES)/node_modules/.bin:$$PATH" NODE_PATH="$(SITES)/node_modules"
 NEEDS = tools/needs.sh
 LINTERS = target/linters/bin
+WINDOWS_CC = x86_64-w64-mingw32-gcc
+FOR_WINE = --locked --profile wine --target x86_64-pc-windows-gnu
 
-.PHONY: demo test test-apps bench lint api
+.PHONY: demo test test-windows windows-programs test-apps bench lint api
 
 demo:
 	$(NEEDS) $(DEMO)
@@ -23,6 +25,19 @@ demo:
 test:
 	$(NEEDS) $(TEST)
 	cargo test --locked
+
+test-windows:
+	$(NEEDS) $(DEMO)
+	mkdir -p target/windows
+	tools/windows-target.sh target/windows > target/windows/variables
+	$(MAKE) windows-programs
+	. target/windows/variables && cargo clippy $(FOR_WINE) --all-targets -- --deny warnings
+	. target/windows/variables && cargo test $(FOR_WINE) --lib --test cli -- --test-threads 1
+
+windows-programs:
+	mkdir -p target/windows
+	$(WINDOWS_CC) -Wall -Werror -mwindows -o target/windows/till.exe examples/till.c
+	$(WINDOWS_CC) -Wall -Werror -mwindows -o target/windows/gallery.exe tests/fixtures/gallery_win32.c -lcomctl32
 
 # The web applications, and the peers that test them.
 $(SITES)/node_modules:

@@ -2,6 +2,22 @@
 
 actions("default", |screen, actions| if screen.url == "" { on_desktop(screen, actions) } else { on_page(screen, actions) });
 
+// There no sandbox keeps an application from the network or the printer.
+if platform() == "windows" {
+    let hazards = `[name=/${hazardous_names()}/i]`;
+    actions("hazards", |screen, actions| actions.without(hazards));
+}
+
+/// A regular expression for whatever prints, sends, buys, erases or signs out.
+fn hazardous_names() {
+    [
+        #"\b(?:print|send|e-?mail|upload|publish|buy|pay|purchase|erase|format (?:disk|drive)|uninstall|shut ?down|(?:log|sign) ?out|delete (?:all|account))\b"#,
+        #"\b(?:imprimir|enviar|publicar|comprar|pagar|cerrar sesión)\b"#,
+        #"\b(?:drucken|senden|veröffentlichen|kaufen|bezahlen|abmelden)\b"#,
+        #"\b(?:imprimer|envoyer|publier|acheter|payer|déconnexion)\b"#,
+    ].join("|")
+}
+
 // A page tells what it listens for, so nothing else is tried.
 fn on_page(screen, actions) {
     actions
@@ -52,6 +68,7 @@ fn on_desktop(screen, actions) {
 
     // A file dialog's folders are endless, and are the toolkit's, not the application's.
     actions.weigh(`[name="File Chooser Widget"] :not(textbox)`, 0.15);
+    actions.weigh(`dialog:has([id="1136"], #FileTypeControlHost) :not(textbox, [id="1"], [id="2"])`, 0.15);
 
     // Editing keys work on what has the keyboard, so dropping a widget's actions drops these too.
     if screen.has(":focus:usable:is(:editable, canvas, document)") {

@@ -1,4 +1,4 @@
-//! `crash` (critical): the application was killed by a signal, or ended with a status other than 0.
+//! `crash` (critical): the application was killed by a signal or an exception of Windows, or ended with a status other than 0.
 
 import "canned/stacks" as stacks;
 
@@ -16,6 +16,7 @@ oracle("crash", |screen| {
 });
 
 must_flag("crash", #{ signal: "SIGSEGV" });
+must_flag("crash", #{ signal: "STATUS_ACCESS_VIOLATION" });
 must_flag("crash", #{ status: 3 });
 must_pass("crash", #{ status: 0 });
 must_pass("crash", #{ frozen: true });

@@ -24,6 +24,12 @@ for text in [
     "Error 91 in SaveOrder",
     "Error 3021 en la rutina Grabar_Asiento",
     "Run-time error '13': Type mismatch",
+    "Unhandled exception has occurred in your application. If you click Continue, the application will ignore this error.",
+    "Runtime Error! Program: shop.exe R6025 - pure virtual function call",
+    "Debug Assertion Failed! Expression: vector subscript out of range",
+    "Debug Error! abort() has been called",
+    "This application has requested the Runtime to terminate it in an unusual way.",
+    "Access violation at address 004521A3 in module 'shop.exe'.",
     "Se ha producido una excepción no controlada",
     "Interner Fehler",
     "Exception non gérée",
@@ -41,6 +47,7 @@ for text in [
     "Error 2 in line 14",
     "Error 5 in my_notes.txt",
     "El archivo no existe",
+    "Part R6025 is out of stock",
 ] {
     must_pass("error-dialog", `alertdialog "Error"
         label "${text}"

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Error;
 use super::secrets::Secrets;
 use crate::driver::web::Site;
-use crate::driver::{Automatic, Driver, Launch};
+use crate::driver::{Automatic, Driver, Launch, TreeSource};
 use crate::protocol::Protocol;
 use crate::sandbox::Policy;
 
@@ -32,6 +32,7 @@ pub struct Setup {
     pub hidden: Vec<PathBuf>,
     pub start_timeout: Option<Duration>,
     pub freeze_timeout: Option<Duration>,
+    pub tree: Option<TreeSource>,
 }
 
 impl Default for Setup {
@@ -51,6 +52,7 @@ impl Default for Setup {
             hidden: Vec::new(),
             start_timeout: None,
             freeze_timeout: None,
+            tree: None,
         }
     }
 }
@@ -72,9 +74,8 @@ impl Setup {
 
     /// Whether two instances can live at once without any effect on each other.
     pub fn can_overlap(&self, protocol: &Protocol) -> bool {
-        let is_closed =
-            |(policy, _): (Policy, _)| policy.isolated && !policy.network && policy.writable.is_empty();
-        self.outline(protocol).is_ok_and(is_closed) && !protocol.works_between_sequences()
+        self.outline(protocol).is_ok_and(|(policy, _)| policy.is_closed())
+            && !protocol.works_between_sequences()
     }
 
     pub(super) fn resolve(&self, protocol: &Protocol, secrets: &Secrets) -> Result<(Policy, Launch), Error> {
@@ -118,6 +119,7 @@ impl Setup {
             ready: app.ready.unwrap_or(usual.ready),
             start_timeout: self.start_timeout.or(app.start_timeout).unwrap_or(usual.start_timeout),
             freeze_timeout: self.freeze_timeout.or(app.freeze_timeout).unwrap_or(usual.freeze_timeout),
+            tree: self.tree.or(app.tree),
         };
         self.driver.widen(&mut policy, &launch);
         Ok((policy, launch))

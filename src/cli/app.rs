@@ -4,8 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use gallivant::campaign::Setup;
-use gallivant::driver::Automatic;
 use gallivant::driver::web::parse_address;
+use gallivant::driver::{Automatic, TreeSource};
+
+use super::one_of;
 
 #[derive(clap::Args)]
 pub struct AppArgs {
@@ -41,6 +43,10 @@ pub struct AppArgs {
     #[arg(long, value_name = "TIME", help_heading = "The application")]
     freeze_timeout: Option<humantime::Duration>,
 
+    /// On Windows, where its widgets are read from [default: uia, where the machine has it]
+    #[arg(long, value_name = "SOURCE", value_parser = one_of::<TreeSource>(), help_heading = "The application")]
+    tree: Option<TreeSource>,
+
     /// Let it reach the network
     #[arg(long, help_heading = "The sandbox")]
     network: bool,
@@ -49,7 +55,7 @@ pub struct AppArgs {
     #[arg(long, value_name = "DIR", help_heading = "The sandbox")]
     writable: Vec<PathBuf>,
 
-    /// Keep only the private display and fresh home; for throw-away containers
+    /// Give it your full rights, with a fresh home; for throw-away containers and machines
     #[arg(long, help_heading = "The sandbox")]
     no_sandbox: bool,
 }
@@ -70,7 +76,7 @@ impl AppArgs {
             driver: Arc::new(if self.show { Automatic::shown() } else { Automatic::default() }),
             url: self.url.clone(),
             browser: self.browser.clone(),
-
+            tree: self.tree,
             command: self.command.clone(),
             environment: self.environment.clone(),
             isolated: !self.no_sandbox,

@@ -21,11 +21,13 @@ mod run;
 mod spy;
 
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
 use gallivant::driver::Cancel;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use console::Console;
 
@@ -93,11 +95,21 @@ pub fn main() -> ExitCode {
 fn on_signals() -> anyhow::Result<(Cancel, Cancel)> {
     let second = Cancel::default();
     let first = second.child();
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP])?;
+    let [is_interrupted, is_ended] = [(); 2].map(|()| Arc::<AtomicBool>::default());
+    signal_hook::flag::register(signal_hook::consts::SIGINT, is_interrupted.clone())?;
+    for signal in gallivant::sandbox::END_SIGNALS {
+        signal_hook::flag::register(signal, is_ended.clone())?;
+    }
     let flags = (first.clone(), second.clone());
+    // Not every platform can wait for a signal.
     std::thread::spawn(move || {
-        for signal in &mut signals {
-            if signal == SIGINT && !first.is_cancelled() { first.cancel() } else { second.cancel() }
+        while !second.is_cancelled() {
+            std::thread::sleep(Duration::from_millis(20));
+            if is_ended.load(Relaxed) {
+                second.cancel();
+            } else if is_interrupted.swap(false, Relaxed) {
+                if first.is_cancelled() { second.cancel() } else { first.cancel() }
+            }
         }
     });
     Ok(flags)

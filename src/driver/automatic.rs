@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::atspi::Desktop;
+use super::desktop::Desktop;
 use super::web::Web;
 use super::{Cancel, CodeCoverage, Driver, Error, Instance, Launch};
 use crate::sandbox::{Policy, Sandbox};
@@ -39,7 +39,9 @@ impl Driver for Automatic {
     }
 
     fn widen(&self, policy: &mut Policy, launch: &Launch) {
-        self.suiting(launch).into_iter().for_each(|driver| driver.widen(policy, launch));
+        if let Ok(driver) = self.suiting(launch) {
+            driver.widen(policy, launch);
+        }
     }
 
     fn usual_length(&self, launch: &Launch) -> usize {

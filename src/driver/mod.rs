@@ -1,16 +1,25 @@
 //! Drivers: each turns a live application into screens, and gestures into input.
 
+#[cfg(target_os = "linux")]
 pub mod atspi;
 mod automatic;
+mod clicks;
 mod picture;
+mod relay;
 pub mod web;
+#[cfg(windows)]
+pub mod windows;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+#[cfg(target_os = "linux")]
+pub use atspi as desktop;
 pub use automatic::Automatic;
 pub use picture::Picture;
+#[cfg(windows)]
+pub use windows as desktop;
 
 use crate::sandbox::{self, Policy, Sandbox};
 use crate::ui::{Deed, Gesture, Health, Observation, Point, Rect, Selector, WidgetId};
@@ -46,11 +55,17 @@ pub struct CodeCoverage {
 #[derive(Clone, Debug)]
 pub struct Requirement {
     pub what: &'static str,
-    pub is_met: bool,
     /// The applications that need it, if not all do.
     pub only_for: Option<&'static str>,
-    /// The packages that bring it, on Debian and Ubuntu.
-    pub packages: &'static str,
+    /// `None` if it is met.
+    pub lack: Option<Lack>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Lack {
+    /// Those that bring it, on Debian and Ubuntu.
+    Packages(&'static str),
+    Reason(String),
 }
 
 /// A running application and the world that it owns. Dropping it ends both.
@@ -129,6 +144,18 @@ pub struct Launch {
     pub start_timeout: Duration,
     /// How long it may leave a question unanswered before it counts as frozen.
     pub freeze_timeout: Duration,
+    /// `None` for the first that the machine has.
+    pub tree: Option<TreeSource>,
+}
+
+/// Where a program's widgets are read from, on Windows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum TreeSource {
+    /// UI Automation.
+    Uia,
+    /// The windows of the standard controls, and the menus.
+    Win32,
 }
 
 impl Default for Launch {
@@ -142,6 +169,7 @@ impl Default for Launch {
             ready: Arc::new(":control:usable".parse().expect("the selector is valid")),
             start_timeout: Duration::from_secs(30),
             freeze_timeout: Duration::from_secs(8),
+            tree: None,
         }
     }
 }
@@ -183,6 +211,9 @@ pub enum Error {
     WorldLost { part: &'static str, cause: String },
     #[error("showing the application needs a desktop, and DISPLAY leads to none: {0}")]
     NoDesktop(String),
+    /// The user's own desktop cannot take input.
+    #[error("the desktop cannot be used: {0}")]
+    DesktopUnusable(String),
     #[error("{0}; install Chromium, or name a browser with --browser")]
     NoBrowser(String),
     /// The site cannot be visited, which is no fault of its pages.

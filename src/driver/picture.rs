@@ -1,5 +1,7 @@
 //! A picture of part of a display.
 
+use std::ops::Range;
+
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::PngEncoder;
 use image::{DynamicImage, RgbImage};
@@ -26,13 +28,23 @@ impl Picture {
         Some(Self { area, pixels })
     }
 
+    /// Where each row of a part of the display lies among the pixels.
+    fn rows(&self, part: Rect) -> impl Iterator<Item = Range<usize>> + use<> {
+        let (area, part) = (self.area, part.intersection(self.area));
+        (part.y..part.bottom()).map(move |row| {
+            let start = 4 * ((row - area.y) * area.width + part.x - area.x) as usize;
+            start..start + 4 * part.width as usize
+        })
+    }
+
     /// Paints over a part of the display.
     pub fn fill(&mut self, part: Rect, [red, green, blue]: [u8; 3]) {
-        let part = part.intersection(self.area);
-        for row in part.y..part.bottom() {
-            let start = ((row - self.area.y) * self.area.width + part.x - self.area.x) as usize;
-            self.pixels.as_chunks_mut().0[start..][..part.width as usize].fill([blue, green, red, 0]);
-        }
+        self.rows(part).for_each(|row| self.pixels[row].as_chunks_mut().0.fill([blue, green, red, 0]));
+    }
+
+    /// Takes a part from another picture of the same area.
+    pub fn copy(&mut self, part: Rect, from: &Self) {
+        self.rows(part).for_each(|row| self.pixels[row.clone()].copy_from_slice(&from.pixels[row]));
     }
 
     /// Draws a frame around a part of the display.

@@ -11,7 +11,8 @@ use super::{Diagnostic, Diagnostics};
 use crate::ui::{Chord, Role, Selector, Verb, did_you_mean};
 
 /// The functions that start, read, write or grant something. Only the protocol itself may call them.
-const PRIVILEGED: [&str; 7] = ["app", "secret", "disable", "copy", "write", "run", "service"];
+const PRIVILEGED: [&str; 8] =
+    ["app", "secret", "disable", "copy", "write", "run", "service", "reset_registry"];
 /// Functions that the language provides without registering them.
 const KEYWORDS: [&str; 8] =
     ["print", "debug", "type_of", "call", "curry", "is_def_var", "is_def_fn", "is_shared"];

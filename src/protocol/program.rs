@@ -88,13 +88,9 @@ impl Program {
         let absolute = |path: &Path| {
             let name = path.display().to_string();
             // The file itself may be a link that an editor replaces, so only its folder is resolved.
-            let folder = path
-                .parent()
-                .filter(|folder| *folder != Path::new(""))
-                .unwrap_or(Path::new("."))
-                .canonicalize();
-            let folder =
-                folder.map_err(|error| Diagnostic::in_file(&name, format!("cannot read it: {error}")))?;
+            let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+            let folder = dunce::canonicalize(folder)
+                .map_err(|error| Diagnostic::in_file(&name, format!("cannot read it: {error}")))?;
             Ok::<_, Diagnostic>(folder.join(path.file_name().unwrap_or_default()))
         };
         Self::load(engine, Sources { main: main.map(absolute).transpose()?, ..Sources::default() }, true)
@@ -229,11 +225,11 @@ impl Loader<'_> {
         let searched: Vec<PathBuf> =
             std::env::var_os(SEARCH_PATH).iter().flat_map(std::env::split_paths).collect();
         let searched: Vec<PathBuf> =
-            searched.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
+            searched.iter().filter_map(|folder| dunce::canonicalize(folder).ok()).collect();
         let file_name = format!("{}.rhai", import.trim_end_matches(".rhai"));
         let beside = from.parent().map(Path::to_owned);
         let mut folders = beside.iter().chain(searched.iter().filter(|_| !import.starts_with('.')));
-        let path = folders.find_map(|folder| folder.join(&file_name).canonicalize().ok());
+        let path = folders.find_map(|folder| dunce::canonicalize(folder.join(&file_name)).ok());
         let path = path.ok_or_else(|| {
             format!("there is no `{file_name}` beside this file, nor in a folder of {SEARCH_PATH}")
         })?;

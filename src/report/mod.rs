@@ -108,8 +108,7 @@ fn replay_command(finding_folder: &Path, run: Option<&Run>) -> String {
 }
 
 fn shell_words(words: &[String]) -> String {
-    let quote = |word: &String| shlex::try_quote(word).map_or_else(|_| format!("{word:?}"), Into::into);
-    words.iter().map(quote).collect::<Vec<_>>().join(" ")
+    words.iter().map(|word| crate::sandbox::shell_word(word)).collect::<Vec<_>>().join(" ")
 }
 
 /// Such as "shown in 3 of 3 replays".

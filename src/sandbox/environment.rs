@@ -5,13 +5,11 @@ use std::env;
 use std::ffi::OsString;
 use std::path::Path;
 
+use super::platform::{SYSTEM_VARIABLES, folder_variables};
+
 /// What a build needs to find its parts. All else could hold a secret or lead to the user's session.
-const INHERITED: [&str; 22] = [
+const INHERITED: [&str; 18] = [
     "PATH",
-    "USER",
-    "LOGNAME",
-    "LD_LIBRARY_PATH",
-    "XDG_DATA_DIRS",
     "GI_TYPELIB_PATH",
     "GSETTINGS_SCHEMA_DIR",
     "QT_PLUGIN_PATH",
@@ -52,9 +50,11 @@ pub(super) fn fresh(home: &Path, runtime: &Path) -> BTreeMap<OsString, OsString>
     if let Some(real_home) = env::home_dir() {
         variables.extend(UNDER_REAL_HOME.map(|(name, folder)| (name.into(), real_home.join(folder).into())));
     }
-    variables.extend(INHERITED.into_iter().filter_map(|name| Some((name.into(), env::var_os(name)?))));
+    let inherited = INHERITED.iter().chain(SYSTEM_VARIABLES);
+    variables.extend(inherited.filter_map(|name| Some((name.into(), env::var_os(name)?))));
     variables.extend(FIXED.map(|(name, value)| (name.into(), value.into())));
     variables.insert("HOME".into(), home.into());
-    variables.insert("XDG_RUNTIME_DIR".into(), runtime.into());
+    variables
+        .extend(folder_variables(home, runtime).into_iter().map(|(name, path)| (name.into(), path.into())));
     variables
 }

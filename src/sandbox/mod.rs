@@ -1,30 +1,21 @@
 //! Starts, isolates and ends processes.
 //!
-//! A [`Sandbox`] is one throw-away world: a fresh home and, unless isolation is turned off, its own
-//! view of the files, processes and network. All that was started in it ends with it, and with
-//! Gallivant, however Gallivant ends.
+//! A [`Sandbox`] is one throw-away world: a fresh home and, unless isolation is turned off, no way to change the
+//! user's files. All that was started in it ends with it, and with Gallivant, however Gallivant ends.
 
-mod activity;
 mod environment;
-mod keeper;
-mod layout;
-mod namespaces;
 mod output;
-mod process;
-mod stack;
-mod tracer;
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
+mod platform;
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io;
-use std::os::fd::OwnedFd;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::process::{Command, Stdio};
 
-pub use activity::{Activity, Sample};
-pub use process::{Pid, Process};
-
-use namespaces::Namespaces;
+pub use platform::*;
 
 /// What a sandbox lets through.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,15 +49,27 @@ impl Default for Policy {
     }
 }
 
+impl Policy {
+    /// Whether nothing that happens in one such sandbox can show in another.
+    pub fn is_closed(&self) -> bool {
+        self.has_own_network() && self.writable.is_empty()
+    }
+
+    fn has_own_network(&self) -> bool {
+        CAN_CUT_NETWORK && self.isolated && !self.network
+    }
+}
+
+/// What a value in the registry of Windows is set to.
+#[derive(Clone, Debug)]
+pub enum RegistryValue {
+    Number(u32),
+    Text(String),
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error(
-        "this host does not allow a sandbox (cannot {step}: {cause})\n\
-         Gallivant needs Linux 5.12 or later, with user namespaces:\n  \
-         on Ubuntu:  sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0\n  \
-         on Debian:  sudo sysctl kernel.unprivileged_userns_clone=1 user.max_user_namespaces=15000\n\
-         In a throw-away container, where no file matters, pass --no-sandbox instead."
-    )]
+    #[error("this host does not allow a sandbox (cannot {step}: {cause})\n{ISOLATION_ADVICE}")]
     NoIsolation { step: String, cause: io::Error },
     #[error("cannot start `{program}`: {cause}")]
     Start { program: String, cause: io::Error },
@@ -74,11 +77,6 @@ pub enum Error {
     OutsideHome(String),
     #[error(transparent)]
     Io(#[from] io::Error),
-}
-
-enum Walls {
-    Namespaces(Namespaces),
-    None { _own_folder: Option<tempfile::TempDir> },
 }
 
 pub struct Sandbox {
@@ -93,58 +91,40 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new(policy: &Policy) -> Result<Self, Error> {
-        let (walls, home, runtime) = if policy.isolated {
-            let namespaces = Namespaces::new(&layout::plan(policy)?, policy.network)?;
-            (Walls::Namespaces(namespaces), layout::HOME.into(), layout::RUNTIME.into())
-        } else {
-            let folder = tempfile::Builder::new().prefix("gallivant-").tempdir()?;
-            let (home, runtime) = (folder.path().join("home"), folder.path().join("run"));
-            let mut private = std::fs::DirBuilder::new();
-            std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
-            private.create(&home)?;
-            private.create(&runtime)?;
-            (Walls::None { _own_folder: Some(folder) }, policy.home.clone().unwrap_or(home), runtime)
-        };
+        let (walls, [fresh_home, runtime]) = Walls::new(policy)?;
+        let home = policy.home.clone().filter(|_| !policy.isolated).unwrap_or(fresh_home);
         let environment = environment::fresh(&home, &runtime);
         Ok(Self { home, runtime, policy: policy.clone(), environment, services: Vec::new(), walls })
     }
 
     /// No sandbox at all: the user's own home and variables. It only sees to it that what it starts ends.
     pub fn wide_open(directory: PathBuf) -> Self {
-        let (home, runtime) = (std::env::home_dir().unwrap_or_default(), std::env::temp_dir());
-        let walls = Walls::None { _own_folder: None };
         Self {
-            home,
-            runtime,
+            home: std::env::home_dir().unwrap_or_default(),
+            runtime: std::env::temp_dir(),
             policy: Policy { isolated: false, network: true, directory, ..Policy::default() },
             environment: std::env::vars_os().collect(),
             services: Vec::new(),
-            walls,
+            walls: Walls::default(),
         }
     }
 
-    pub fn is_isolated(&self) -> bool {
-        matches!(self.walls, Walls::Namespaces(_))
+    /// Makes a sandbox with the default settings, and runs a command in it.
+    pub fn try_out() -> Result<(), Error> {
+        Self::new(&Policy::default())?.spawn(IDLE_COMMAND).map(drop)
     }
 
-    /// Another that lets the same things through.
-    pub fn sibling(&self) -> Result<Self, Error> {
-        Self::new(&self.policy)
+    pub fn is_isolated(&self) -> bool {
+        self.policy.isolated
+    }
+
+    /// Another that lets the same things through, as far as a browser can run behind such walls.
+    pub fn for_browser(&self) -> Result<Self, Error> {
+        Self::new(&Policy { isolated: self.policy.isolated && CAN_HOLD_BROWSER, ..self.policy.clone() })
     }
 
     pub fn has_own_network(&self) -> bool {
-        self.is_isolated() && !self.policy.network
-    }
-
-    /// Whether anything on the sandbox's own network accepts connections on a TCP port.
-    pub fn has_listener(&self, port: u16) -> bool {
-        let listens = |line: &str| {
-            let fields: Vec<&str> = line.split_whitespace().take(4).collect();
-            matches!(fields[..], [_, local, _, "0A"] if local.ends_with(&format!(":{port:04X}")))
-        };
-        let tables = ["/proc/1/net/tcp", "/proc/1/net/tcp6"]
-            .map(|table| std::fs::read_to_string(self.reach(Path::new(table))));
-        tables.iter().flatten().any(|table| table.lines().any(listens))
+        self.policy.has_own_network()
     }
 
     /// The home, as the application sees it.
@@ -159,12 +139,7 @@ impl Sandbox {
 
     /// The path by which Gallivant reaches what the application sees at `inside`.
     pub fn reach(&self, inside: &Path) -> PathBuf {
-        match &self.walls {
-            Walls::Namespaces(namespaces) => {
-                namespaces.root().join(inside.strip_prefix("/").unwrap_or(inside))
-            }
-            Walls::None { .. } => inside.to_owned(),
-        }
+        self.walls.reach(inside)
     }
 
     /// Replaces a leading `~` with the sandbox's home.
@@ -199,11 +174,7 @@ impl Sandbox {
             let copy = self.make_room(target)?;
             fs_err::copy(source, &copy)?;
             // A fixture is often read-only where it is kept.
-            let mode = std::os::unix::fs::PermissionsExt::mode(&fs_err::metadata(&copy)?.permissions());
-            return Ok(fs_err::set_permissions(
-                copy,
-                std::os::unix::fs::PermissionsExt::from_mode(mode | 0o600),
-            )?);
+            return Ok(fs_err::set_permissions(&copy, writable(fs_err::metadata(&copy)?.permissions()))?);
         }
         fs_err::create_dir_all(self.make_room(target)?)?;
         for entry in fs_err::read_dir(source)? {
@@ -229,51 +200,26 @@ impl Sandbox {
         Ok(place)
     }
 
-    /// Starts a command. It and all its descendants end when the [`Process`] is dropped.
-    pub fn spawn(&self, command: &[impl AsRef<str>]) -> Result<Process, Error> {
-        self.start(command, Stdio::null(), false)
-    }
-
-    pub fn spawn_with_input(&self, command: &[impl AsRef<str>], input: OwnedFd) -> Result<Process, Error> {
-        self.start(command, input.into(), false)
-    }
-
-    /// Like [`spawn`](Self::spawn), but learns how each descendant ends, and where it crashed.
-    pub fn spawn_traced(&self, command: &[impl AsRef<str>]) -> Result<Process, Error> {
-        self.start(command, Stdio::null(), true)
-    }
-
     /// Keeps a process running for as long as the sandbox lasts.
     pub fn keep(&mut self, service: Process) {
         self.services.push(service);
     }
 
-    fn start(&self, command: &[impl AsRef<str>], input: Stdio, traced: bool) -> Result<Process, Error> {
-        let mut words = command.iter().map(|word| self.expand(word.as_ref()));
-        let program = words.next().unwrap_or_default();
-        let mut command = Command::new(&program);
-        command.args(words).env_clear().envs(&self.environment).stdin(input);
-        let namespaces = match &self.walls {
-            Walls::Namespaces(namespaces) => Some(namespaces),
-            Walls::None { .. } => None,
-        };
-        Process::start(command, &self.policy.directory, namespaces, traced)
-            .map_err(|cause| Error::Start { program, cause })
-    }
-
-    /// Watches whether these processes and their descendants have work to do.
-    pub fn watch(&self, processes: &[&Process]) -> Activity {
-        Activity::new(
-            self.reach(Path::new("/proc")),
-            processes.iter().map(|process| process.keeper()).collect(),
-        )
+    /// A command, ready to start but for its output.
+    fn command(&self, words: &[impl AsRef<str>]) -> Command {
+        let mut words = words.iter().map(|word| self.expand(word.as_ref()));
+        let mut command = Command::new(words.next().unwrap_or_default());
+        command.args(words).env_clear().envs(&self.environment).stdin(Stdio::null());
+        command
     }
 }
 
 /// Replaces a leading `~` with `home`.
 pub fn expand_home(text: &str, home: &Path) -> String {
     match text.strip_prefix('~') {
-        Some(rest) if rest.is_empty() || rest.starts_with('/') => format!("{}{rest}", home.display()),
+        Some(rest) if rest.is_empty() || rest.starts_with(std::path::is_separator) => {
+            format!("{}{}", home.display(), rest.replace('/', MAIN_SEPARATOR_STR))
+        }
         _ => text.to_owned(),
     }
 }

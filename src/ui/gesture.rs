@@ -45,6 +45,18 @@ pub enum Navigation {
     Reload,
 }
 
+impl Navigation {
+    /// The key that does the same in a desktop application.
+    pub fn usual_key(&self) -> Option<Chord> {
+        match self {
+            Self::To(_) => None,
+            Self::Back => "alt+left".parse().ok(),
+            Self::Forward => "alt+right".parse().ok(),
+            Self::Reload => "f5".parse().ok(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Gesture {
     /// The widget aimed at, on the screen that was observed last.

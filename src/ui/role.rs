@@ -86,6 +86,11 @@ impl Role {
         matches!(self, Cell | Row | RowHeader | ListItem | Option | TreeItem | Paragraph)
     }
 
+    /// What lies inside it is only its face.
+    pub fn is_one_piece(self) -> bool {
+        self.is_menu_item() || matches!(self, Self::Button | Self::CheckBox | Self::Radio | Self::Link)
+    }
+
     pub fn is_collection(self) -> bool {
         matches!(self, Self::Table | Self::Tree | Self::List | Self::ListBox)
     }

@@ -1,7 +1,7 @@
 //! Finds out what this machine lacks.
 
-use crate::driver::{Requirement, atspi, web};
-use crate::sandbox::{self, Policy, Sandbox};
+use crate::driver::{Requirement, desktop, web};
+use crate::sandbox::{self, Sandbox};
 
 pub struct Diagnosis {
     pub requirements: Vec<Requirement>,
@@ -13,12 +13,11 @@ impl Diagnosis {
     /// Whether at least some applications can be tested with the default settings.
     pub fn is_ready(&self) -> bool {
         self.sandbox.is_ok()
-            && self.requirements.iter().all(|needed| needed.is_met || needed.only_for.is_some())
+            && self.requirements.iter().all(|needed| needed.lack.is_none() || needed.only_for.is_some())
     }
 }
 
 pub fn doctor() -> Diagnosis {
-    let sandbox =
-        Sandbox::new(&Policy::default()).and_then(|sandbox| sandbox.spawn(&["/bin/sh", "-c", ":"]).map(drop));
-    Diagnosis { requirements: [atspi::requirements(), vec![web::requirement()]].concat(), sandbox }
+    let requirements = [desktop::requirements(), vec![web::requirement()]].concat();
+    Diagnosis { requirements, sandbox: Sandbox::try_out() }
 }

@@ -190,28 +190,26 @@ impl Run {
     fn replay_arguments(&self) -> Vec<String> {
         let setup = &self.setup;
         let mut words: Vec<String> = self.protocol.iter().map(|file| file.display().to_string()).collect();
-        let mut add =
-            |flag: &str, value: Option<String>| words.extend([flag.to_owned()].into_iter().chain(value));
-        for mut url in setup.url.iter().cloned() {
-            let _ = url.set_password(None);
-            add("--url", Some(url.into()));
-        }
-        setup.browser.iter().for_each(|program| add("--browser", Some(program.display().to_string())));
-        setup.environment.iter().for_each(|(name, value)| add("--env", Some(format!("{name}={value}"))));
-        setup.writable.iter().for_each(|folder| add("--writable", Some(folder.display().to_string())));
-        for (flag, timeout) in
-            [("--start-timeout", setup.start_timeout), ("--freeze-timeout", setup.freeze_timeout)]
-        {
-            timeout
-                .into_iter()
-                .for_each(|timeout| add(flag, Some(humantime::format_duration(timeout).to_string())));
-        }
+        let mut address = setup.url.clone();
+        address.iter_mut().for_each(|url| _ = url.set_password(None));
+        let spelt = |time: Duration| humantime::format_duration(time).to_string();
+        let single = [
+            ("--url", address.map(String::from)),
+            ("--browser", setup.browser.as_ref().map(|program| program.display().to_string())),
+            ("--tree", setup.tree.map(|tree| tree.to_string())),
+            ("--start-timeout", setup.start_timeout.map(spelt)),
+            ("--freeze-timeout", setup.freeze_timeout.map(spelt)),
+        ];
+        let valued = (single.into_iter().filter_map(|(flag, value)| Some((flag, value?))))
+            .chain(setup.environment.iter().map(|(name, value)| ("--env", format!("{name}={value}"))))
+            .chain(setup.writable.iter().map(|folder| ("--writable", folder.display().to_string())));
+        words.extend(valued.flat_map(|(flag, value)| [flag.to_owned(), value]));
         let switches = [
             ("--network", setup.network),
             ("--no-sandbox", !setup.isolated),
             ("--", !setup.command.is_empty()),
         ];
-        switches.into_iter().filter(|(_, is_on)| *is_on).for_each(|(flag, _)| add(flag, None));
+        words.extend(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_owned()));
         [words, setup.command.clone()].concat()
     }
 }

@@ -1,5 +1,7 @@
 //! What cannot be tested gets a clear message and exit status 2.
 
+#![cfg(target_os = "linux")]
+
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::support::{Running, Workspace, await_until, buttons, finish};

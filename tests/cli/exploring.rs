@@ -1,5 +1,7 @@
 //! How a campaign gets about.
 
+#![cfg(target_os = "linux")]
+
 use std::io::Write;
 use std::process::Stdio;
 

@@ -1,5 +1,7 @@
 //! Each fault is one finding: confirmed, shrunk, replayable, and never lost.
 
+#![cfg(target_os = "linux")]
+
 use std::time::Duration;
 
 use rustix::process::Signal;

@@ -15,4 +15,5 @@ mod support;
 mod toolkits;
 mod usage;
 mod web;
+mod windows;
 mod workers;

@@ -1,5 +1,7 @@
 //! Each default oracle fires on its fault, and is quiet on what only looks like it.
 
+#![cfg(target_os = "linux")]
+
 use crate::support::{Workspace, buttons, fixture};
 
 #[track_caller]

@@ -1,5 +1,7 @@
 //! What protocols can do, and what they cannot.
 
+#![cfg(target_os = "linux")]
+
 use crate::support::{Workspace, buttons, finish, in_repository};
 
 #[track_caller]

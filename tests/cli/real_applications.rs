@@ -1,5 +1,7 @@
 //! Slow tests, on large applications. `make test-apps` installs those and runs them.
 
+#![cfg(target_os = "linux")]
+
 use rustix::process::Signal;
 
 use crate::recording::{newest_profile, rehearse, start_recording};

@@ -1,5 +1,7 @@
 //! Recording what a person does, with real input on a display that stands for theirs.
 
+#![cfg(target_os = "linux")]
+
 use gallivant::formats::Sequence;
 use gallivant::ui::Cue;
 use rustix::process::Signal;

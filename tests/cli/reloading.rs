@@ -1,5 +1,7 @@
 //! Oracles are mended while a campaign runs, or after it.
 
+#![cfg(target_os = "linux")]
+
 use rustix::process::Signal;
 
 use crate::support::{Running, Workspace, buttons};

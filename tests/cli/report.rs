@@ -1,5 +1,7 @@
 //! The report works in a real browser, and an application's text stays text in it.
 
+#![cfg(target_os = "linux")]
+
 use crate::support::{Workspace, buttons, finish};
 
 const HOSTILE: &str = r#"</script><script>document.title='owned'</script><img src=x onerror=\"document.title='owned'\">\x1b[2J]]>```"#;

@@ -1,5 +1,7 @@
 //! The application can change nothing of the user's, and nothing outlives Gallivant.
 
+#![cfg(target_os = "linux")]
+
 use std::net::TcpListener;
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixListener};

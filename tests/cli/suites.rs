@@ -1,5 +1,7 @@
 //! Running tests, following profiles, ripping, and carrying profiles over to a new version.
 
+#![cfg(target_os = "linux")]
+
 use gallivant::formats::read_flow_graph;
 use gallivant::model::FlowEdge;
 

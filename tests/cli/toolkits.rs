@@ -1,5 +1,7 @@
 //! The driver does the same things to the same widgets on every toolkit.
 
+#![cfg(target_os = "linux")]
+
 use std::time::{Duration, Instant};
 
 use gallivant::campaign::Setup;

@@ -1,13 +1,16 @@
 //! From profiles to models and suites, with no application.
 
-use rand::{RngExt, SeedableRng};
-
-use crate::support::{Workspace, finish, in_repository};
+use crate::support::Workspace;
 
 const FIGURE_2: &str = "1 2\n1 3 1 2\n1 2 2 2\n";
 
 #[test]
+#[cfg(target_os = "linux")]
 fn the_paper_method_prints_what_its_plain_definition_does() {
+    use rand::{RngExt, SeedableRng};
+
+    use crate::support::{finish, in_repository};
+
     let (workspace, mut rng) = (Workspace::new(), rand_chacha::ChaCha8Rng::seed_from_u64(1));
     workspace.write("log.txt", FIGURE_2);
     assert_eq!(workspace.stdout("generate log.txt --method paper --format lines", &[]), "1\n1 3 1 2\n1 3\n");
@@ -94,7 +97,7 @@ fn bad_profiles_leave_no_suite() {
     let workspace = Workspace::new();
     workspace.write("profiles/a.txt", FIGURE_2).write("profiles/b.xml", "<Profile>\n<Step><Window>");
     workspace.write("empty/notes.md", "").write("m.matrix", "1 7\n").write("m.map", "");
-    workspace.gallivant("generate profiles", &[]).expect(2, &["profiles/b.xml, line 2"]);
+    workspace.gallivant("generate profiles", &[]).expect(2, &["b.xml, line 2"]);
     workspace.gallivant("generate empty", &[]).expect(2, &["empty: it holds no profiles"]);
     workspace.gallivant("generate m.matrix", &[]).expect(2, &["m.ma"]);
     workspace
@@ -104,6 +107,7 @@ fn bad_profiles_leave_no_suite() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn names_stay_text_in_every_export() {
     let (workspace, name) = (Workspace::new(), r#"</script><img/src=x>\"#.to_owned() + "\"");
     workspace.write("log.txt", &format!("open {name} INIT\n"));

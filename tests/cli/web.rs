@@ -1,5 +1,7 @@
 //! Pages in a real browser.
 
+#![cfg(target_os = "linux")]
+
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::support::{Finished, Running, Workspace, await_until, finish, fixture, page};
@@ -23,7 +25,7 @@ fn explore(name: &str, flags: &str) -> (Workspace, Finished) {
 
 /// A server that Gallivant has not started, and its port.
 fn serve(space: &Workspace, more: &[&str]) -> (Running, String) {
-    let mut server = Running::start(space.program(&fixture("site/server.py")).arg("0").args(more));
+    let mut server = Running::start(space.program(fixture("site/server.py")).arg("0").args(more));
     let port = server.await_line("port ").replace("port ", "");
     (server, port)
 }

@@ -1,5 +1,7 @@
 //! Several workers, shards, and joining their results.
 
+#![cfg(target_os = "linux")]
+
 use rustix::process::Signal;
 
 use crate::support::{Running, Workspace, await_until, buttons};

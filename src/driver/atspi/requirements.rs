@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::driver::Requirement;
+use crate::driver::{Lack, Requirement};
 
 pub(super) const JAVA_BRIDGE: [&str; 2] =
     ["/usr/share/java/java-atk-wrapper.jar", "/usr/lib64/java-atk-wrapper/java-atk-wrapper.jar"];
@@ -29,5 +29,10 @@ pub fn requirements() -> Vec<Requirement> {
             "libreoffice-gtk3",
         ),
     ];
-    list.map(|(what, is_met, only_for, packages)| Requirement { what, is_met, only_for, packages }).into()
+    let requirement = |(what, is_met, only_for, packages): (_, bool, _, _)| Requirement {
+        what,
+        only_for,
+        lack: (!is_met).then_some(Lack::Packages(packages)),
+    };
+    list.map(requirement).into()
 }

@@ -3,6 +3,9 @@
 mod browser;
 mod context;
 mod coverage;
+#[cfg_attr(target_os = "linux", path = "host/linux.rs")]
+#[cfg_attr(windows, path = "host/windows.rs")]
+mod host;
 mod incidents;
 mod pipe;
 mod site;
@@ -48,11 +51,7 @@ impl Web {
 impl Driver for Web {
     fn widen(&self, policy: &mut Policy, launch: &Launch) {
         policy.network |= launch.command.is_empty();
-        policy.writable.extend(
-            self.is_shown
-                .then(|| browser::X_SOCKETS.into())
-                .filter(|folder: &std::path::PathBuf| folder.exists()),
-        );
+        policy.writable.extend(host::display_folder().filter(|_| self.is_shown));
     }
 
     fn start(&self, sandbox: Sandbox, launch: &Launch, cancel: &Cancel) -> Result<Box<dyn Instance>, Error> {
@@ -72,8 +71,7 @@ impl Driver for Web {
 pub fn requirement() -> Requirement {
     Requirement {
         what: "Chromium or Chrome",
-        is_met: browser::find(None).is_ok(),
         only_for: Some("web pages"),
-        packages: "chromium",
+        lack: browser::find(None).err().map(|_| host::lack()),
     }
 }

@@ -1,19 +1,20 @@
 //! The DevTools protocol, over the pipe that only Gallivant holds.
 
-use std::io::{self, BufRead, BufReader, Write};
-use std::os::unix::net::UnixStream;
+use std::io::{self, BufRead, BufReader};
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::host::Line;
+
 /// JavaScript's strings may hold half of a surrogate pair, which Rust's may not.
 static SURROGATE: LazyLock<regex::bytes::Regex> =
     LazyLock::new(|| regex::bytes::Regex::new(r"(?i)\\ud[89a-f][0-9a-f]{2}").expect("the pattern is valid"));
 
 pub(super) struct Pipe {
-    stream: BufReader<UnixStream>,
+    stream: BufReader<Line>,
     incoming: Vec<u8>,
     last_id: u64,
 }
@@ -31,7 +32,7 @@ pub(super) struct Message {
 }
 
 impl Pipe {
-    pub fn new(stream: UnixStream) -> Self {
+    pub fn new(stream: Line) -> Self {
         Self { stream: BufReader::with_capacity(1 << 16, stream), incoming: Vec::new(), last_id: 0 }
     }
 
@@ -43,21 +44,14 @@ impl Pipe {
             command["sessionId"] = session.into();
         }
         log::trace!("{}", crate::ui::shorten(&command.to_string(), 300));
-        self.stream.get_mut().write_all(format!("{command}\0").as_bytes())?;
+        self.stream.get_ref().send(format!("{command}\0").as_bytes())?;
         Ok(self.last_id)
     }
 
     /// The next message, if one comes in time.
     pub fn receive(&mut self, patience: Duration) -> io::Result<Option<Message>> {
-        if !self.stream.buffer().contains(&0) {
-            let mut awaited =
-                [rustix::event::PollFd::new(self.stream.get_ref(), rustix::event::PollFlags::IN)];
-            if rustix::io::retry_on_intr(|| {
-                rustix::event::poll(&mut awaited, patience.try_into().ok().as_ref())
-            })? == 0
-            {
-                return Ok(None);
-            }
+        if !self.stream.buffer().contains(&0) && !self.stream.get_ref().await_input(patience)? {
+            return Ok(None);
         }
         self.incoming.clear();
         self.stream.read_until(0, &mut self.incoming)?;

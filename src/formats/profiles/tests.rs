@@ -27,7 +27,7 @@ fn read_with(
     files.iter().for_each(|(name, content)| std::fs::write(folder.path().join(name), content).unwrap());
     let mut import = Import::of([folder.path().join(files[0].0)]);
     adjust(&mut import, folder.path());
-    let prefix = format!("{}/", folder.path().display());
+    let prefix = folder.path().join("").display().to_string();
     import.read().map(|profiles| sittings(&profiles)).map_err(|error| error.to_string().replace(&prefix, ""))
 }
 

@@ -8,6 +8,7 @@ use rhai::Map;
 
 use super::ui::text_of;
 use super::{Settings, cast, list, strings};
+use crate::driver::TreeSource;
 use crate::driver::web::{Visitor, parse_address};
 use crate::protocol::seconds;
 use crate::ui::{Selector, Text};
@@ -25,6 +26,7 @@ pub struct App {
     pub ready: Option<Arc<Selector>>,
     pub start_timeout: Option<Duration>,
     pub freeze_timeout: Option<Duration>,
+    pub tree: Option<TreeSource>,
     /// The most actions in one sequence.
     pub length: Option<usize>,
 }
@@ -49,6 +51,7 @@ impl App {
             "locale",
             "trust_certificate",
             "browser",
+            "tree",
         ];
         let settings = Settings::new(map, &keys)?;
         let variables = settings.get::<Map>("env", "a map")?.unwrap_or_default();
@@ -94,6 +97,10 @@ impl App {
             ready: settings.read("ready", selector)?.map(Arc::new),
             start_timeout: settings.read("start_timeout", seconds)?,
             freeze_timeout: settings.read("freeze_timeout", seconds)?,
+            tree: settings.read("tree", |name| {
+                let expected = "\"uia\" or \"win32\"";
+                cast::<String>(name, expected)?.parse().map_err(|_| format!("expected {expected}"))
+            })?,
             length: settings
                 .get::<rhai::INT>("length", "a whole number")?
                 .map(|length| length.max(1) as usize),

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
-use rhai::Array;
 use rhai::plugin::*;
+use rhai::{Array, Map};
 
-use super::strings;
+use super::{cast, strings};
 use crate::protocol::context::{Context, Fallible};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{RegistryValue, Sandbox};
 use crate::ui::Health;
 
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(120);
@@ -88,6 +88,13 @@ fn serve_in(sandbox: &mut Sandbox, command: Array) -> Result<(), String> {
     Ok(())
 }
 
+fn registry_value(value: &Dynamic) -> Result<RegistryValue, String> {
+    match value.as_int().map(u32::try_from) {
+        Ok(Ok(number)) => Ok(RegistryValue::Number(number)),
+        _ => cast(value, "a text, or a whole number from 0 to 0xFFFFFFFF").map(RegistryValue::Text),
+    }
+}
+
 #[export_module]
 pub mod api {
     pub type Sandbox = SandboxHandle;
@@ -108,6 +115,20 @@ pub mod api {
         content: &str,
     ) -> Fallible<()> {
         sandbox.with(&call, |inner| inner.write(target, content))
+    }
+
+    /// On Windows, gives the application a registry key, such as `HKCU\Software\Maker\Program`, with just these
+    /// texts and numbers. Your own key is moved aside, and put back after the sequence.
+    #[rhai_fn(pure, return_raw)]
+    pub fn reset_registry(
+        call: NativeCallContext,
+        sandbox: &mut Sandbox,
+        key: &str,
+        values: Map,
+    ) -> Fallible<()> {
+        let values = values.into_iter().map(|(name, value)| Ok((name.into(), registry_value(&value)?)));
+        let values = values.collect::<Result<Vec<_>, String>>()?;
+        sandbox.with(&call, |inner| inner.reset_registry(key, &values))
     }
 
     /// Runs a command, given as an array, in the sandbox, and returns its output. It must succeed.

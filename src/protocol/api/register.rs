@@ -13,8 +13,8 @@ use crate::ui::{Plan, did_you_mean};
 #[export_module]
 pub mod api {
     /// Says how to start the application: `command` or `url` or both, and optionally `env`, `directory`,
-    /// `network`, `writable`, `ready`, `start_timeout`, `freeze_timeout` and `length`. For a `url` there are
-    /// also `allow`, `storage`, `viewport`, `locale`, `trust_certificate` and `browser`.
+    /// `network`, `writable`, `ready`, `start_timeout`, `freeze_timeout`, `length` and `tree`. For a `url`
+    /// there are also `allow`, `storage`, `viewport`, `locale`, `trust_certificate` and `browser`.
     #[rhai_fn(return_raw)]
     pub fn app(call: NativeCallContext, settings: Map) -> Fallible<()> {
         loading(&call, |loading| {
@@ -115,6 +115,11 @@ pub mod api {
     /// Inside a hook: whether `app` gives a `storage`, whose session would not outlast signing out.
     pub fn has_saved_session(call: NativeCallContext) -> bool {
         Context::of(&call).running.borrow().app.as_ref().is_some_and(|app| app.visitor.storage.is_some())
+    }
+
+    /// `linux` or `windows`.
+    pub fn platform() -> String {
+        std::env::consts::OS.to_owned()
     }
 
     /// Registers `|progress| ...`, which ends the campaign by returning true.

@@ -4,7 +4,7 @@ use super::Session;
 use crate::driver::Performed;
 use crate::driver::atspi::connection::{Lost, Toolkit};
 use crate::driver::atspi::habits::Deed;
-use crate::ui::{Gesture, Input, Navigation};
+use crate::ui::{Gesture, Input};
 
 impl Session {
     pub(super) fn send(&mut self, gesture: &Gesture) -> Result<Performed, Lost> {
@@ -25,7 +25,7 @@ impl Session {
         Ok(Performed::Done)
     }
 
-    fn send_input(&mut self, input: &Input) -> Result<(), Lost> {
+    pub(super) fn send_input(&mut self, input: &Input) -> Result<(), Lost> {
         let display = &mut self.connection.display;
         match *input {
             Input::Move(to) => display.move_pointer(to)?,
@@ -43,13 +43,7 @@ impl Session {
             Input::Close(window) => display.close(self.sources[window].window)?,
             Input::Raise(window) => display.raise(self.sources[window].window)?,
             Input::Navigate(ref navigation) => {
-                let usual_key = match navigation {
-                    Navigation::To(_) => return Ok(()),
-                    Navigation::Back => "alt+left",
-                    Navigation::Forward => "alt+right",
-                    Navigation::Reload => "f5",
-                };
-                display.press(&usual_key.parse().expect("a known key"))?;
+                navigation.usual_key().map_or(Ok(()), |key| display.press(&key))?;
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 mod ending;
 mod gestures;
-mod relay;
+mod person;
 mod start;
 
 use std::sync::Arc;
@@ -15,6 +15,7 @@ use super::habits::{Deed, HORIZON};
 use super::settle::Settler;
 use super::tree::{Source, Tree};
 use super::x11::Door;
+use crate::driver::relay::Relay;
 use crate::driver::{Error, Instance, Launch, Listened, Performed, Picture};
 use crate::sandbox::{Process, Sandbox};
 use crate::ui::{Gesture, Health, Observation, Point, Screen};
@@ -47,7 +48,7 @@ pub(super) struct Session {
     lost: Option<Lost>,
     /// How it looked when it froze.
     last_picture: Option<Picture>,
-    relay: relay::Relay,
+    relay: Relay,
 }
 
 impl Session {
@@ -188,7 +189,10 @@ impl Instance for Session {
     }
 
     fn listen(&mut self, time: Duration, should_close: bool) -> Result<Listened, Error> {
-        self.relay_for(time, should_close)
+        let mut relay = std::mem::take(&mut self.relay);
+        let listened = relay.run(self, time, should_close);
+        self.relay = relay;
+        listened
     }
 
     fn pointed_at(&mut self) -> Option<Point> {

@@ -224,9 +224,9 @@ impl<'a> Composer<'a> {
         if (parent.role, widget.role) == (Role::ComboBox, Role::TextBox) {
             parent.text.clone_from(&widget.text);
         }
-        let is_one_piece = parent.role.is_menu_item()
-            || matches!(parent.role, Role::Button | Role::CheckBox | Role::Radio | Role::Link);
-        if is_one_piece && matches!(widget.role, Role::Label | Role::Img | Role::Generic | Role::Button) {
+        if parent.role.is_one_piece()
+            && matches!(widget.role, Role::Label | Role::Img | Role::Generic | Role::Button)
+        {
             if parent.name.is_empty() {
                 parent.name.clone_from(&widget.name);
             }

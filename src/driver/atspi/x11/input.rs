@@ -1,7 +1,7 @@
 //! Real pointer and keyboard input, through XTEST.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use x11rb::CURRENT_TIME;
 use x11rb::connection::Connection;
@@ -14,18 +14,18 @@ use x11rb::rust_connection::RustConnection;
 use xkeysym::key;
 
 use super::{Display, XResult};
+use crate::driver::clicks::Clicks;
 use crate::ui::{Button, Chord, Modifier, Point, Rect};
 
-/// Toolkits take two clicks for a double click if they are closer than this, in space and in time.
-const DOUBLE_CLICK_PIXELS: i32 = 6;
-const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(510);
+/// The longest that any toolkit waits for the second click.
+const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(500);
 /// Longer text is pasted, as a person would do: every key costs the application a layout.
 const LONGEST_TYPED: usize = 24;
 
 pub(super) struct Devices {
     /// Each symbol's key, and whether it needs shift.
     keys: HashMap<Keysym, (Keycode, bool)>,
-    last_click: Option<(Point, Instant)>,
+    clicks: Clicks,
 }
 
 impl Devices {
@@ -49,7 +49,7 @@ impl Devices {
             0,
             0,
         )?;
-        Ok(Self { keys, last_click: None })
+        Ok(Self { keys, clicks: Clicks::new(DOUBLE_CLICK_TIME) })
     }
 }
 
@@ -69,23 +69,12 @@ impl Display {
 
     /// Where and after what pause a click cannot pair up with the last one.
     pub fn plan_click(&self, at: Point, within: Rect) -> (Point, Duration) {
-        let Some((last, when)) = self.devices.last_click else { return (at, Duration::ZERO) };
-        let is_apart =
-            |point: &Point| (point.x - last.x).abs().max((point.y - last.y).abs()) >= DOUBLE_CLICK_PIXELS;
-        let beside =
-            [-DOUBLE_CLICK_PIXELS, DOUBLE_CLICK_PIXELS].map(|shift| Point { x: last.x + shift, ..at });
-        match std::iter::once(at)
-            .chain(beside.into_iter().filter(|&point| within.contains(point)))
-            .find(is_apart)
-        {
-            Some(point) => (point, Duration::ZERO),
-            None => (at, DOUBLE_CLICK_TIME.saturating_sub(when.elapsed())),
-        }
+        self.devices.clicks.plan(at, within)
     }
 
     pub fn click(&mut self, at: Point, button: Button, times: u8) -> XResult<()> {
         self.move_pointer(at)?;
-        self.devices.last_click = Some((at, Instant::now()));
+        self.devices.clicks.note(at);
         (0..times).try_for_each(|_| self.button(button, true).and_then(|()| self.button(button, false)))
     }
 
@@ -112,7 +101,7 @@ impl Display {
         let codes: Vec<Keycode> =
             held.iter().filter_map(|one| Some(self.devices.keys.get(&modifier_symbol(one))?.0)).collect();
         self.move_pointer(at)?;
-        self.devices.last_click = Some((at, Instant::now()));
+        self.devices.clicks.note(at);
         codes.iter().try_for_each(|&code| self.fake(KEY_PRESS_EVENT, code))?;
         self.button(button, true)?;
         codes.iter().try_for_each(|&code| self.fake(KEY_RELEASE_EVENT, code))

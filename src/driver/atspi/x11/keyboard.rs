@@ -8,33 +8,11 @@ use xkeysym::Keysym;
 
 use super::XResult;
 use super::input::symbol;
+use crate::driver::relay::UserInput;
 use crate::ui::{Button, Chord, Modifier, NAMED_KEYS, Point};
 
 /// The bit of an event's state that says that the second layout is in use.
 const SECOND_LAYOUT: u16 = 1 << 13;
-
-#[derive(Clone, Debug)]
-pub enum UserInput {
-    Move(Point),
-    /// `time` is in the display's milliseconds.
-    Press {
-        at: Point,
-        button: Button,
-        held: Vec<Modifier>,
-        time: u32,
-    },
-    Release {
-        at: Point,
-        button: Button,
-    },
-    Wheel {
-        at: Point,
-        notches: i32,
-    },
-    Character(char),
-    Key(Chord),
-    Close,
-}
 
 pub(super) struct Keyboard {
     first: u8,

@@ -16,7 +16,6 @@ use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{ConnectionExt, EventMask, GrabMode, GrabStatus, ImageFormat, Window};
 use x11rb::rust_connection::{DefaultStream, RustConnection};
 
-pub(super) use keyboard::UserInput;
 pub(super) use manager::Surface;
 pub(super) use viewer::Viewer;
 

@@ -17,9 +17,10 @@ use x11rb::protocol::xproto::{
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
-use super::keyboard::{Keyboard, UserInput};
+use super::keyboard::Keyboard;
 use super::{AREA, Atoms, Door, XResult, capture, root_of};
 use crate::driver::Picture;
+use crate::driver::relay::UserInput;
 use crate::ui::{Point, Rect};
 
 const FRAME: Duration = Duration::from_millis(50);

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::tabs::Frame;
 use super::{Context, Dialog, Halt};
 use crate::driver::Error;
+use crate::driver::web::host;
 use crate::driver::web::incidents;
 use crate::driver::web::pipe::{Message, text};
 use crate::driver::web::traffic::Request;
@@ -228,11 +229,9 @@ impl Context {
 
 /// A page whose process was killed from outside is not to blame.
 fn ending(crash: &Value) -> Result<Health, Halt> {
-    let name = signal_hook::low_level::signal_name(crash["errorCode"].as_i64().unwrap_or(0) as i32 & 0x7f);
+    let name = host::crash_name(crash["errorCode"].as_i64().unwrap_or(0) as i32);
     match (text(&crash["status"]), name) {
-        ("crashed" | "oom", Some(signal)) => {
-            Ok(Health::Killed { signal: signal.to_owned(), stack: Vec::new() })
-        }
+        ("crashed" | "oom", Some(signal)) => Ok(Health::Killed { signal, stack: Vec::new() }),
         (status, _) => Err(Halt::Failed(Error::WorldLost {
             part: "browser",
             cause: format!("the page's process ended as `{status}`"),

@@ -64,9 +64,7 @@ impl Visit {
             }
             // Asking the browser for a page that is not there yet would take the processor from the server.
             let is_awaited = Instant::now() < deadline;
-            if is_awaited
-                && self.sandbox.has_own_network()
-                && url.port_or_known_default().is_some_and(|port| !self.sandbox.has_listener(port))
+            if is_awaited && url.port_or_known_default().is_some_and(|port| self.sandbox.lacks_listener(port))
             {
                 std::thread::sleep(RETRY / 6);
                 continue;
@@ -146,7 +144,7 @@ impl Web {
         {
             return Ok(browser);
         }
-        let mut own = sandbox.sibling()?;
+        let mut own = sandbox.for_browser()?;
         let browser = Browser::start(&mut own, &site.visitor, self.is_shown)?;
         Ok(Browser { sandbox: Some(own), ..browser })
     }

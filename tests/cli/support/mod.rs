@@ -1,34 +1,25 @@
 //! A folder to work in, and ways to run Gallivant there.
 
+#[cfg(target_os = "linux")]
+mod linux;
+
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use gallivant::report::Summary;
-use rustix::process::{Pid, Signal, kill_process};
+#[cfg(target_os = "linux")]
+pub use linux::*;
 
 pub const GALLIVANT: &str = env!("CARGO_BIN_EXE_gallivant");
 /// Long enough for a loaded machine. Only a failing test waits it out.
 const PATIENCE: Duration = Duration::from_secs(90);
 
 pub fn in_repository(path: &str) -> String {
-    format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
-}
-
-pub fn fixture(name: &str) -> String {
-    in_repository(&format!("tests/fixtures/{name}"))
-}
-
-/// The command for a window with these buttons; see `buttons.py`.
-pub fn buttons(parts: &[&str]) -> Vec<String> {
-    [fixture("buttons.py")].into_iter().chain(parts.iter().map(|&part| part.to_owned())).collect()
-}
-
-/// The flags for a page of `tests/fixtures/site`, with the command that serves it.
-pub fn page(name: &str) -> (String, [String; 2]) {
-    (format!("--url localhost:8123/{name}"), [fixture("site/server.py"), "8123".to_owned()])
+    // Under Wine, this adds the drive.
+    std::path::absolute(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap().display().to_string()
 }
 
 pub struct Workspace(tempfile::TempDir);
@@ -75,7 +66,7 @@ impl Workspace {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
-    pub fn program(&self, program: &str) -> Command {
+    pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).stdin(Stdio::null());
         command
@@ -83,7 +74,7 @@ impl Workspace {
 
     /// `words` is split at spaces. The application's command follows `--`, if there is one.
     pub fn command(&self, words: &str, application: &[String]) -> Command {
-        let mut command = self.program(GALLIVANT);
+        let mut command = self.program(std::path::absolute(GALLIVANT).unwrap());
         command
             .args(words.split_whitespace())
             .args((!application.is_empty()).then_some("--"))
@@ -149,23 +140,6 @@ impl Workspace {
             self.summary().findings.into_iter().find(|found| found.message.contains(message)).unwrap();
         format!("gallivant-out/findings/{}/sequence.xml", found.id)
     }
-
-    /// A page of this folder, after its scripts have run.
-    pub fn rendered(&self, page: &str) -> String {
-        let mut chromium = self.program("chromium");
-        chromium.args("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync".split(' '));
-        chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-        chromium.args([
-            "--user-data-dir=profile",
-            "--dump-dom",
-            &format!("file://{}", self.path(page).display()),
-        ]);
-        finish(&mut chromium).expect(0, &[]).output.clone()
-    }
-
-    pub fn build(&self, compiler: &str, arguments: &[&str]) {
-        finish(self.program(compiler).args(arguments)).expect(0, &[]);
-    }
 }
 
 /// A process that a test watches while it runs. It is killed if the test fails.
@@ -199,15 +173,6 @@ impl Running {
         panic!("no {phrase:?} in:\n{}", self.output);
     }
 
-    pub fn times_said(&mut self, phrase: &str) -> usize {
-        self.output.extend(self.lines.try_iter().map(|line| line + "\n"));
-        self.output.matches(phrase).count()
-    }
-
-    pub fn signal(&self, signal: Signal) {
-        kill_process(Pid::from_child(&self.child), signal).unwrap();
-    }
-
     pub fn finish(mut self) -> Finished {
         await_until("the process ends", || self.child.try_wait().unwrap().is_some());
         let status = self.child.wait().unwrap().code().unwrap_or(-1);
@@ -215,23 +180,6 @@ impl Running {
             status,
             output: self.lines.iter().fold(self.output.clone(), |all, line| format!("{all}{line}\n")),
         }
-    }
-
-    /// The id and name of each living descendant.
-    pub fn descendants(&self) -> Vec<(i32, String)> {
-        let all: Vec<_> = std::fs::read_dir("/proc")
-            .unwrap()
-            .filter_map(|entry| process(entry.ok()?.file_name().to_str()?.parse().ok()?))
-            .collect();
-        let mut family = vec![(self.child.id() as i32, String::new())];
-        let mut next = 0;
-        while let Some(&(parent, _)) = family.get(next) {
-            family.extend(
-                all.iter().filter(|process| process.2 == parent).map(|(id, name, _)| (*id, name.clone())),
-            );
-            next += 1;
-        }
-        family.split_off(1)
     }
 }
 
@@ -242,48 +190,11 @@ impl Drop for Running {
     }
 }
 
-/// A living process's id, name and parent.
-pub fn process(id: i32) -> Option<(i32, String, i32)> {
-    let stat = std::fs::read_to_string(Path::new("/proc").join(format!("{id}/stat"))).ok()?;
-    let (name, rest) = stat.split_once('(')?.1.rsplit_once(") ")?;
-    Some((id, name.to_owned(), rest.split(' ').nth(1)?.parse().ok()?)).filter(|_| !rest.starts_with('Z'))
-}
-
 #[track_caller]
 pub fn await_until(what: &str, mut holds: impl FnMut() -> bool) {
     let deadline = Instant::now() + PATIENCE;
     while !holds() {
         assert!(Instant::now() < deadline, "waited in vain until {what}");
         std::thread::sleep(Duration::from_millis(20));
-    }
-}
-
-/// Stands for the user's own display.
-pub struct Desktop {
-    pub display: String,
-    server: Running,
-}
-
-impl Desktop {
-    pub fn start(space: &Workspace) -> Self {
-        let flags = "-displayfd 1 -screen 0 1280x1024x24 -nolisten tcp -noreset";
-        let mut server = Running::start(space.program("Xvfb").args(flags.split(' ')));
-        let number =
-            std::iter::repeat_with(|| server.await_line("")).find(|line| line.parse::<u16>().is_ok());
-        Self { display: format!(":{}", number.unwrap()), server }
-    }
-
-    /// Real input, in the words of `xdotool`.
-    pub fn act(&self, words: &str) {
-        finish(Command::new("xdotool").env("DISPLAY", &self.display).args(words.split_whitespace()))
-            .expect(0, &[]);
-    }
-}
-
-impl Drop for Desktop {
-    fn drop(&mut self) {
-        // Killed, it would leave its socket behind.
-        self.server.signal(Signal::TERM);
-        let _ = self.server.child.wait();
     }
 }

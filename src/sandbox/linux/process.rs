@@ -14,8 +14,8 @@ use std::time::{Duration, Instant};
 
 use super::keeper::Orders;
 use super::namespaces::Namespaces;
-use super::output::Output;
-use super::stack;
+use super::{Pipe, stack};
+use crate::sandbox::output::Output;
 use crate::ui::Health;
 
 /// A process id, as seen inside the sandbox.
@@ -58,8 +58,8 @@ impl Process {
         drop(far_end);
         let (keeper, command) = read_pair(&mut line)?;
         Ok(Self {
-            stdout: Output::collect(child.stdout.take().expect("stdout is piped"))?,
-            stderr: Output::collect(child.stderr.take().expect("stderr is piped"))?,
+            stdout: Output::collect(Pipe::new(child.stdout.take().expect("stdout is piped"))?)?,
+            stderr: Output::collect(Pipe::new(child.stderr.take().expect("stderr is piped"))?)?,
             root: namespaces.map_or(Path::new("/"), Namespaces::root).to_owned(),
             dump: dump.map(File::from),
             endings: HashMap::new(),

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::mount::MountFlags;
 
-use super::Policy;
+use crate::sandbox::Policy;
 
 pub(super) const HOME: &str = "/home/gallivant";
 pub(super) const RUNTIME: &str = "/run/gallivant";

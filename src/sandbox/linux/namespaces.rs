@@ -15,9 +15,9 @@ use rustix::mount::{self, MountPropagationFlags, MoveMountFlags, OpenTreeFlags, 
 use rustix::process::{self, Pid, PidfdFlags, Signal, WaitOptions};
 use rustix::thread::ThreadNameSpaceType;
 
-use super::Error;
 use super::keeper::{detach_from_parent, fork_with};
 use super::layout::{Op, Plan};
+use crate::sandbox::Error;
 
 /// Stands in a report where the number of a failed op would.
 const NO_OP: i32 = -1;

@@ -1,0 +1,138 @@
+//! Elements that behave as Microsoft documents a cached one to, with no application behind them.
+
+#![allow(non_snake_case, reason = "the names are COM's")]
+
+use std::ffi::c_void;
+
+use uiautomation::UIElement;
+use uiautomation::types::{ControlType, UIProperty};
+use windows::Win32::Foundation::{E_FAIL, E_INVALIDARG, HWND, POINT, RECT};
+use windows::Win32::System::Com::SAFEARRAY;
+use windows::Win32::System::Variant::VARIANT;
+use windows::Win32::UI::Accessibility::*;
+use windows::core::{BOOL, BSTR, Error, GUID, HRESULT, IUnknown, Ref, Result, implement};
+
+use super::element::PROPERTIES;
+
+#[implement(IUIAutomationElement)]
+#[derive(Clone)]
+pub(super) struct Fake {
+    values: Vec<(UIProperty, VARIANT)>,
+    bounds: RECT,
+    children: Vec<Fake>,
+    failure: Option<HRESULT>,
+}
+
+#[implement(IUIAutomationElementArray)]
+struct Children(Vec<Fake>);
+
+impl Fake {
+    pub fn new(kind: ControlType, name: &str, [left, top, width, height]: [i32; 4]) -> Self {
+        let bounds = RECT { left, top, right: left + width, bottom: top + height };
+        let bare = Self { values: Vec::new(), bounds, children: Vec::new(), failure: None };
+        bare.with(UIProperty::ControlType, kind as i32)
+            .with(UIProperty::Name, name)
+            .with(UIProperty::IsEnabled, true)
+    }
+
+    pub fn with(mut self, property: UIProperty, value: impl Into<VARIANT>) -> Self {
+        self.values.insert(0, (property, value.into()));
+        self
+    }
+
+    pub fn holding(mut self, children: impl IntoIterator<Item = Self>) -> Self {
+        self.children.extend(children);
+        self
+    }
+
+    pub fn failing(self, code: u32) -> Self {
+        Self { failure: Some(HRESULT(code.cast_signed())), ..self }
+    }
+
+    pub fn wrapped(self) -> UIElement {
+        IUIAutomationElement::from(self).into()
+    }
+}
+
+/// Any call but the three below would go to the application, or is not in the cache.
+macro_rules! refused {
+    ($($($name:ident)+: $arguments:tt -> $result:ty;)*) => { $($(refused!(@one $name $arguments $result);)+)* };
+    (@one $name:ident ($($argument:ty),*) $result:ty) => {
+        fn $name(&self, $(_: $argument),*) -> Result<$result> {
+            Err(E_FAIL.into())
+        }
+    };
+}
+
+impl IUIAutomationElement_Impl for Fake_Impl {
+    /// A property that an element lacks has its default, and one that was not requested is an error.
+    fn GetCachedPropertyValue(&self, id: UIA_PROPERTY_ID) -> Result<VARIANT> {
+        let property =
+            PROPERTIES.into_iter().find(|&property| property as i32 == id.0).ok_or(E_INVALIDARG)?;
+        let own = self.values.iter().find(|(own, _)| *own == property).map(|(_, value)| value.clone());
+        Ok(own.unwrap_or_else(|| match property {
+            UIProperty::Name | UIProperty::AutomationId | UIProperty::ValueValue => "".into(),
+            UIProperty::NativeWindowHandle => 0.into(),
+            UIProperty::RangeValueValue => 0.0.into(),
+            UIProperty::ValueIsReadOnly => true.into(),
+            UIProperty::ToggleToggleState => ToggleState_Indeterminate.0.into(),
+            UIProperty::ExpandCollapseExpandCollapseState => ExpandCollapseState_LeafNode.0.into(),
+            _ => false.into(),
+        }))
+    }
+
+    /// A leaf gives a null pointer, which the bindings turn into an empty error.
+    fn GetCachedChildren(&self) -> Result<IUIAutomationElementArray> {
+        match self.failure {
+            Some(code) => Err(code.into()),
+            None if self.children.is_empty() => Err(Error::empty()),
+            None => Ok(Children(self.children.clone()).into()),
+        }
+    }
+
+    fn CachedBoundingRectangle(&self) -> Result<RECT> {
+        Ok(self.bounds)
+    }
+
+    refused! {
+        SetFocus: () -> ();
+        GetRuntimeId: () -> *mut SAFEARRAY;
+        FindFirst: (TreeScope, Ref<IUIAutomationCondition>) -> IUIAutomationElement;
+        FindAll: (TreeScope, Ref<IUIAutomationCondition>) -> IUIAutomationElementArray;
+        FindFirstBuildCache: (TreeScope, Ref<IUIAutomationCondition>, Ref<IUIAutomationCacheRequest>) -> IUIAutomationElement;
+        FindAllBuildCache: (TreeScope, Ref<IUIAutomationCondition>, Ref<IUIAutomationCacheRequest>) -> IUIAutomationElementArray;
+        BuildUpdatedCache: (Ref<IUIAutomationCacheRequest>) -> IUIAutomationElement;
+        GetCurrentPropertyValue: (UIA_PROPERTY_ID) -> VARIANT;
+        GetCurrentPropertyValueEx GetCachedPropertyValueEx: (UIA_PROPERTY_ID, BOOL) -> VARIANT;
+        GetCurrentPatternAs GetCachedPatternAs: (UIA_PATTERN_ID, *const GUID, *mut *mut c_void) -> ();
+        GetCurrentPattern GetCachedPattern: (UIA_PATTERN_ID) -> IUnknown;
+        GetClickablePoint: (*mut POINT) -> BOOL;
+        GetCachedParent CurrentLabeledBy CachedLabeledBy: () -> IUIAutomationElement;
+        CurrentProcessId CachedProcessId CurrentCulture CachedCulture: () -> i32;
+        CurrentControlType CachedControlType: () -> UIA_CONTROLTYPE_ID;
+        CurrentNativeWindowHandle CachedNativeWindowHandle: () -> HWND;
+        CurrentOrientation CachedOrientation: () -> OrientationType;
+        CurrentBoundingRectangle: () -> RECT;
+        CurrentControllerFor CachedControllerFor CurrentDescribedBy CachedDescribedBy CurrentFlowsTo CachedFlowsTo:
+        () -> IUIAutomationElementArray;
+        CurrentLocalizedControlType CachedLocalizedControlType CurrentName CachedName CurrentAcceleratorKey
+        CachedAcceleratorKey CurrentAccessKey CachedAccessKey CurrentAutomationId CachedAutomationId CurrentClassName
+        CachedClassName CurrentHelpText CachedHelpText CurrentItemType CachedItemType CurrentFrameworkId
+        CachedFrameworkId CurrentItemStatus CachedItemStatus CurrentAriaRole CachedAriaRole CurrentAriaProperties
+        CachedAriaProperties CurrentProviderDescription CachedProviderDescription: () -> BSTR;
+        CurrentHasKeyboardFocus CachedHasKeyboardFocus CurrentIsKeyboardFocusable CachedIsKeyboardFocusable
+        CurrentIsEnabled CachedIsEnabled CurrentIsControlElement CachedIsControlElement CurrentIsContentElement
+        CachedIsContentElement CurrentIsPassword CachedIsPassword CurrentIsOffscreen CachedIsOffscreen
+        CurrentIsRequiredForForm CachedIsRequiredForForm CurrentIsDataValidForForm CachedIsDataValidForForm: () -> BOOL;
+    }
+}
+
+impl IUIAutomationElementArray_Impl for Children_Impl {
+    fn Length(&self) -> Result<i32> {
+        Ok(self.0.len() as i32)
+    }
+
+    fn GetElement(&self, index: i32) -> Result<IUIAutomationElement> {
+        Ok(self.0.get(index as usize).ok_or(E_INVALIDARG)?.clone().into())
+    }
+}

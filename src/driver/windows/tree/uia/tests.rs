@@ -1,0 +1,177 @@
+use uiautomation::types::ControlType::{self, *};
+use uiautomation::types::UIProperty::*;
+use windows::Win32::UI::Accessibility::UIA_E_ELEMENTNOTAVAILABLE;
+
+use super::fake::Fake;
+use super::{Arc, Duration, Fetch, Reader, Unread};
+use crate::driver::windows::surfaces::{Kind, Surface};
+use crate::driver::windows::tree::compose;
+use crate::driver::windows::window::Window as Handle;
+use crate::ui::{Rect, Scene, Screen, Selector, Verb};
+
+const AREA: Rect = Rect::new(0, 0, 800, 600);
+const PATIENCE: Duration = Duration::from_secs(60);
+
+fn small(kind: ControlType, name: &str) -> Fake {
+    Fake::new(kind, name, [10, 10, 80, 20])
+}
+
+fn large(kind: ControlType, name: &str) -> Fake {
+    Fake::new(kind, name, AREA.into())
+}
+
+fn reader(fetch: impl Fn(Handle) -> Fake + Clone + Send + Sync + 'static) -> Reader {
+    let connect = move || {
+        let fetch = fetch.clone();
+        Ok(Box::new(move |window| Ok(fetch(window).wrapped())) as Fetch)
+    };
+    Reader::start_with(Arc::new(connect)).unwrap()
+}
+
+/// The windows have the handles 1, 2 and so on. The last that does not float is in front, and disables the others.
+fn screen(kinds: &[Kind], fetch: fn(Handle) -> Fake) -> Screen {
+    let front = kinds.iter().rposition(|kind| matches!(kind, Kind::Frame | Kind::Dialog));
+    let surface = |(index, &kind)| {
+        let (is_front, title) = (Some(index) == front, "Shop".to_owned());
+        Surface {
+            window: Handle(index + 1),
+            process: 1,
+            kind,
+            title,
+            area: AREA,
+            is_enabled: is_front,
+            is_front,
+        }
+    };
+    let surfaces: Vec<Surface> = kinds.iter().enumerate().map(surface).collect();
+    let roots =
+        reader(fetch).read(surfaces.iter().map(|surface| surface.window).collect(), PATIENCE).unwrap();
+    compose::screen(&surfaces, roots, &mut None, AREA)
+}
+
+fn names(screen: &Screen, selector: &str) -> Vec<String> {
+    let found = selector.parse::<Selector>().unwrap().find(screen, None);
+    found.into_iter().map(|id| screen[id].name.clone()).collect()
+}
+
+fn usable_events(screen: Screen) -> Vec<String> {
+    let scene = Scene::new(Arc::new(screen), &[]);
+    let usable =
+        scene.screen.ids().filter(|&id| scene.screen[id].is_usable() && scene.screen[id].role.is_control());
+    usable.map(|id| scene.event(id, Verb::Click).to_string()).collect()
+}
+
+fn expanded(fake: Fake) -> Fake {
+    fake.with(IsExpandCollapsePatternAvailable, true).with(ExpandCollapseExpandCollapseState, 1)
+}
+
+#[test]
+fn each_control_has_its_role_text_and_state() {
+    let screen = screen(&[Kind::Frame], |_| {
+        let field =
+            |kind, name, text| small(kind, name).with(IsValuePatternAvailable, true).with(ValueValue, text);
+        large(Window, "Shop").holding([
+            small(TitleBar, "").holding([small(Button, "Minimize")]),
+            large(Pane, "").holding([
+                field(Edit, "Name", "Zoë").with(ValueIsReadOnly, false).with(HasKeyboardFocus, true),
+                field(Edit, "Key", "hush").with(ValueIsReadOnly, false).with(IsPassword, true),
+                field(Edit, "Serial", "7"),
+                field(Document, "Notes", "a\r\nb").with(ValueIsReadOnly, false),
+            ]),
+            small(CheckBox, "Salt").with(IsTogglePatternAvailable, true).with(ToggleToggleState, 1),
+            small(RadioButton, "Large").with(SelectionItemIsSelected, true),
+            small(Slider, "Volume").with(IsRangeValuePatternAvailable, true).with(RangeValueValue, 2.5),
+            small(Button, "")
+                .with(IsEnabled, false)
+                .with(AutomationId, "197354")
+                .holding([small(Text, "Save")]),
+            large(Custom, "Map").with(IsKeyboardFocusable, true),
+            small(Button, "Novel").with(uiautomation::types::UIProperty::ControlType, 59_999),
+        ])
+    });
+    let cases: [(&str, &[&str]); 11] = [
+        ("textbox:editable", &["Name", "Key", "Notes"]),
+        (r#":focus[text="Zoë"]"#, &["Name"]),
+        (r#":password[text=""]"#, &["Key"]),
+        (r#"textbox:multiline[text=/a\nb/]"#, &["Notes"]),
+        (":checked", &["Salt", "Large"]),
+        (r#"slider[text="2.5"]"#, &["Volume"]),
+        ("button", &["Save"]),
+        (r#":disabled[id=""]"#, &["Save"]),
+        ("canvas", &["Map"]),
+        ("generic", &["Novel"]),
+        (":expandable, :selected, label", &[]),
+    ];
+    for (selector, expected) in cases {
+        assert_eq!(names(&screen, selector), expected, "{selector}");
+    }
+}
+
+#[test]
+fn what_is_scrolled_away_cannot_be_used() {
+    let screen = screen(&[Kind::Frame], |_| {
+        let rows = [small(ListItem, "In view"), Fake::new(ListItem, "Below", [10, 200, 80, 20])];
+        large(Window, "").holding([
+            Fake::new(List, "", [0, 0, 100, 100])
+                .holding(rows)
+                .holding([small(ListItem, "Far").with(IsOffscreen, true)]),
+            small(Button, "Hidden").with(IsOffscreen, true),
+        ])
+    });
+    assert_eq!(names(&screen, ":control"), ["In view", "Below", "Hidden"]);
+    assert_eq!(names(&screen, ":control:usable"), ["In view"]);
+}
+
+#[test]
+fn a_dialog_that_is_also_listed_below_its_owner_is_read_once() {
+    let screen = screen(&[Kind::Frame, Kind::Dialog], |window| {
+        let dialog = large(Window, "").with(NativeWindowHandle, 2).holding([small(Button, "OK")]);
+        if window.0 == 2 { dialog } else { large(Window, "").holding([dialog, small(Button, "Open")]) }
+    });
+    assert_eq!(names(&screen, ":main :blocked"), ["Open"]);
+    assert_eq!(names(&screen, "dialog:modal:front :usable"), ["OK"]);
+}
+
+#[test]
+fn a_menus_items_are_named_after_what_opened_it_and_only_the_innermost_can_be_used() {
+    let fetch = |window: Handle| match window.0 {
+        // A classic menu is told by its name, and WPF lists the items under their opener as well.
+        1 => large(Window, "")
+            .holding([small(MenuBar, "").holding([small(MenuItem, "Edit"), small(MenuItem, "File")])]),
+        2 => large(Menu, "File")
+            .holding([expanded(small(MenuItem, "Export")).holding([small(MenuItem, "Text")])]),
+        _ => large(Window, "").holding([small(MenuItem, "Text")]),
+    };
+    let events = usable_events(screen(&[Kind::Frame, Kind::Menu, Kind::Popup], fetch));
+    assert_eq!(events, ["main/File/Export/menuitem:Text/click"]);
+}
+
+#[test]
+fn a_combo_boxs_list_holds_options_and_a_tip_holds_nothing_up() {
+    let fetch = |window: Handle| match window.0 {
+        1 => large(Window, "").holding([expanded(small(ComboBox, "Fruit"))]),
+        2 => large(List, "").holding([small(ListItem, "Quince")]),
+        _ => large(Window, "").holding([small(Text, "A tip")]),
+    };
+    let events = usable_events(screen(&[Kind::Frame, Kind::Popup, Kind::Popup], fetch));
+    assert_eq!(events, ["main/combobox:Fruit/listbox/option/click"]);
+}
+
+#[test]
+fn an_element_that_has_vanished_is_told_from_a_leaf() {
+    let mut reader =
+        reader(|_| large(Window, "").holding([small(Button, "").failing(UIA_E_ELEMENTNOTAVAILABLE)]));
+    assert_eq!(reader.read(vec![Handle(1)], PATIENCE).unwrap_err(), Unread::Vanished);
+}
+
+#[test]
+fn a_provider_that_hangs_is_left_behind_and_the_next_reading_works() {
+    let mut reader = reader(|window| {
+        if window.0 == 1 {
+            std::thread::sleep(10 * PATIENCE);
+        }
+        large(Window, "").holding([small(Button, "OK")])
+    });
+    assert_eq!(reader.read(vec![Handle(1)], Duration::from_millis(50)).unwrap_err(), Unread::Silent);
+    assert_eq!(reader.read(vec![Handle(2)], PATIENCE).unwrap()[0].children[0].widget.name, "OK");
+}
