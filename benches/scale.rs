@@ -1,13 +1,15 @@
 //! How the parts that need no application scale: oracles, reloading, judging, the store and the report.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use gallivant::model::Offer;
+use gallivant::model::{Offer, StateGraph};
 use gallivant::protocol::{Host, Referee};
 use gallivant::store::{Folder, SequenceHead, Store, StoredMoment};
-use gallivant::ui::{Moment, Observation, Scene, Screen, Verb};
+use gallivant::strategy::{Atlas, Choice, Chooser, Explorer, Memory, StrategyName, Turn};
+use gallivant::ui::{Action, Moment, Observation, Scene, Screen, Verb};
 use gallivant::workflow::{Judge, report};
 use rand::{RngExt, SeedableRng};
 
@@ -27,6 +29,13 @@ fn main() {
     println!(
         "reloading the HomeBank protocol: {:.2?}",
         median(|| drop(protocol.host().load(Some(&homebank)).expect("it loads")))
+    );
+
+    let mut choices = choosing_times(10_000);
+    choices.sort();
+    let [median, slow] = [50, 99].map(|percent| choices[choices.len() * percent / 100]);
+    println!(
+        "choosing an action at 10,000 states: {median:.2?} in the median, {slow:.2?} at the 99th percentile"
     );
 
     for steps in [40_000, 400_000] {
@@ -55,11 +64,41 @@ fn median(mut work: impl FnMut()) -> Duration {
     times[times.len() / 2]
 }
 
+fn word(number: usize) -> String {
+    number.to_string().bytes().map(|digit| char::from(digit - b'0' + b'a')).collect()
+}
+
+/// `explore` in a maze of dialogs with thirty buttons, once it has met that many of them.
+fn choosing_times(states: usize) -> Vec<Duration> {
+    let rooms = states * 5 / 4;
+    let room = |number: usize| {
+        let buttons = (0..30).map(|index| format!(" button \"{}\"\n", word(number / 100 * 30 + index)));
+        let outline = format!("dialog \"Room {}\"\n{}", word(number), buttons.collect::<String>());
+        Scene::new(Arc::new(Screen::from_outline(&outline).expect("the outline is valid")), &[])
+    };
+    let scenes: Vec<Scene> = (0..rooms).map(room).collect();
+    let actions: Vec<Action> = (1..=30).map(|id| Action::new(id, Verb::Click)).collect();
+    let atlas = Atlas::new(StateGraph::default(), StrategyName::Explore, &Memory::default());
+    let (mut explorer, mut times) = (Explorer::new(&atlas, None, 1, usize::MAX), Vec::new());
+    let (mut number, mut step) = (0, None);
+    while times.len() < 5_000 {
+        let moment = Moment { step: step.take(), ..Moment::default() };
+        let turn = Turn { moment: &moment, scene: &scenes[number], faults: &[], actions: &actions };
+        let time = timed(|| {
+            explorer.see(&turn);
+            let Choice::Act(chosen) = explorer.choose(&turn) else { panic!("it has given up") };
+            step = Some(*chosen);
+        });
+        number = BuildHasherDefault::<DefaultHasher>::new().hash_one(step.as_ref().map(|step| &step.event))
+            as usize
+            % rooms;
+        times.extend(atlas.with_graph(|graph| graph.states().len() >= states).then_some(time));
+    }
+    times
+}
+
 /// A dialog, where the default oracles have most to read. Each variant is another screen.
 fn screen(widgets: usize, variant: usize) -> Arc<Screen> {
-    let word = |number: usize| {
-        number.to_string().bytes().map(|digit| char::from(digit - b'0' + b'a')).collect::<String>()
-    };
     let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(variant as u64);
     let mut outline = format!("dialog \"Ledger {}\"\n", word(variant % STATES));
     for index in 1..widgets {

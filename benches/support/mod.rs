@@ -44,6 +44,7 @@ impl Bench {
             "{rate:5.1} actions/s, {:2}% with effect; ",
             100 * summary.actions_with_effect / summary.actions
         );
+        log::info!("milliseconds a step: {:?}", summary.step_milliseconds);
         rate
     }
 

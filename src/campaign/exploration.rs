@@ -12,11 +12,14 @@ use super::{Error, Ledger, News, Observer, Settings, Setup};
 use crate::driver::Cancel;
 use crate::finding::Fingerprint;
 use crate::protocol::{Diagnostic, Diagnostics, Host, Progress, Protocol, STACK_SIZE, Sources};
-use crate::strategy::{Atlas, Guide};
+use crate::store::Times;
+use crate::strategy::{Atlas, Guide, Memory};
 
 pub struct Exploration<'a> {
     pub settings: &'a Settings,
     pub setup: &'a Setup,
+    /// What the last campaign on this application has tried.
+    pub memory: &'a Memory,
     /// The id of the run in the store.
     pub run: i64,
     pub observer: Observer<'a>,
@@ -36,6 +39,7 @@ pub struct Explored {
     pub unmatched: Vec<Diagnostic>,
     pub guide: Option<Guide>,
     pub planned_tests: usize,
+    pub times: Times,
 }
 
 pub(super) struct Team<'a> {
@@ -59,6 +63,7 @@ pub(super) struct Tally {
     pub has_outdated_verdicts: bool,
     /// The oracles of this version whose failure has been told.
     pub broken: BTreeMap<String, Diagnostic>,
+    pub times: Times,
     last_id: u64,
     begun: u64,
     trials: VecDeque<Trial>,
@@ -86,6 +91,7 @@ impl Exploration<'_> {
             version: (protocol.version(), protocol.sources().clone()),
             has_outdated_verdicts: false,
             broken: BTreeMap::new(),
+            times: Times::default(),
             last_id: ledger.store.last_sequence()?,
             begun: 0,
             trials: suite.as_ref().map(|suite| suite.without(trials, &made)).unwrap_or_default().into(),
@@ -94,7 +100,7 @@ impl Exploration<'_> {
         let team = Team {
             job: self,
             gallery: Gallery::of(graph.states().keys().copied()),
-            atlas: Atlas::new(graph, self.settings.strategy),
+            atlas: Atlas::new(graph, self.settings.strategy, self.memory),
             guide: usage.clone().map(|usage| Guide::new(usage, self.settings.stray)),
             halt: self.cancel.child(),
             ledger: Mutex::new(ledger),
@@ -108,7 +114,8 @@ impl Exploration<'_> {
         unmatched.push(first.protocol.unmatched_selectors());
         let protocol = first.protocol.clone();
         drop(first);
-        let Tally { progress, broken, .. } = team.tally.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let Tally { progress, broken, times, .. } =
+            team.tally.into_inner().unwrap_or_else(PoisonError::into_inner);
         let unmatched = unmatched
             .into_iter()
             .reduce(|all, own| all.into_iter().filter(|one| own.contains(one)).collect());
@@ -120,6 +127,7 @@ impl Exploration<'_> {
             unmatched: unmatched.unwrap_or_default(),
             guide: team.guide,
             planned_tests,
+            times,
         })
     }
 }
@@ -246,7 +254,9 @@ impl<'a> Team<'a> {
     pub fn take_back(&self, errand: Errand) {
         let mut tally = self.tally();
         tally.begun -= 1;
-        errand.trial.into_iter().for_each(|trial| tally.trials.push_front(trial));
+        if let Some(trial) = errand.trial {
+            tally.trials.push_front(trial);
+        }
     }
 
     pub fn commit(&self, record: &mut Record, protocol: &Protocol) -> Result<(), Error> {
@@ -255,8 +265,7 @@ impl<'a> Team<'a> {
         let new = new.iter().filter_map(|id| ledger.findings().get(id)).filter(|finding| finding.counts());
         new.for_each(|finding| (self.job.observer)(News::Found(finding)));
         let mut tally = self.tally();
-        tally.progress.findings =
-            ledger.findings().values().filter(|finding| finding.counts()).count() as u64;
+        tally.progress.findings = ledger.open_findings().len() as u64;
         tally.has_outdated_verdicts |= record.head.protocol != tally.version.0;
         drop((tally, ledger));
         self.report_broken_oracles(protocol);

@@ -12,6 +12,7 @@ mod secrets;
 mod settings;
 mod setup;
 mod stage;
+mod stopwatch;
 mod suite;
 mod worker;
 
@@ -28,6 +29,7 @@ pub use suite::Suite;
 
 use crate::driver::{self, Performed};
 use crate::protocol::{Diagnostic, Diagnostics};
+use crate::store::Phase;
 use crate::strategy::{Choice, Chooser, Turn};
 use crate::ui::{Miss, Step};
 use crate::{sandbox, store};
@@ -44,22 +46,28 @@ pub fn play(
     let mut taken = None;
     loop {
         let moment = stage.observe(taken.take())?;
+        stage.watch.lap(Phase::Reading);
         let faults = stage.referee.judge(moment);
         let view = stage.referee.view().clone();
         let wants_actions = chooser.wants_actions() && view.is_running();
         let derived = if wants_actions { stage.protocol.actions(&view) } else { Ok(Vec::new()) };
+        stage.watch.lap(Phase::Scripts);
 
         // What was seen is recorded even if the protocol has failed on it.
         let actions = derived.as_deref().unwrap_or_default();
         let turn = Turn { moment: view.moment(), scene: view.scene(), faults: &faults, actions };
         chooser.see(&turn);
+        stage.watch.lap(Phase::Choosing);
         let goes_on = witness.saw(&turn, stage)?;
+        stage.watch.lap(Phase::Recording);
         derived.as_ref().map_err(Diagnostic::clone)?;
         if !view.is_running() || !goes_on {
             return Ok(Ending::Over);
         }
 
-        match if stage.referee.is_waiting() { Choice::Wait(GLANCE) } else { chooser.choose(&turn) } {
+        let choice = if stage.referee.is_waiting() { Choice::Wait(GLANCE) } else { chooser.choose(&turn) };
+        stage.watch.lap(Phase::Choosing);
+        match choice {
             Choice::Act(step) => {
                 witness.about_to(&step, stage)?;
                 taken = (stage.act(&step)? == Performed::Done).then_some(*step);
@@ -119,6 +127,11 @@ impl Error {
         let first = profiles.cues(0).next();
         let name = first.map(crate::ui::Cue::name).unwrap_or_default();
         if first.is_some_and(|cue| cue.is_runnable()) { Self::Strangers(name) } else { Self::Unbound(name) }
+    }
+
+    /// Whether the protocol is to blame, so that another version of it may do better.
+    fn is_scripts(&self) -> bool {
+        matches!(self, Self::Protocol(_) | Self::NoActions | Self::NoCommand | Self::SecretUnset(_))
     }
 
     pub fn is_cancellation(&self) -> bool {

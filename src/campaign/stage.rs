@@ -4,8 +4,10 @@ use std::time::{Duration, Instant};
 
 use super::Error;
 use super::secrets::Secrets;
+use super::stopwatch::Stopwatch;
 use crate::driver::{Instance, Performed, Picture};
 use crate::protocol::{Protocol, Referee};
+use crate::store::Phase;
 use crate::ui::{Gesture, Moment, Observation, Rect, Scene, Step, Text, WidgetId};
 
 pub struct Stage {
@@ -19,6 +21,7 @@ pub struct Stage {
     covered: Vec<Rect>,
     /// Output that no oracle has seen yet.
     pub(super) unjudged: Observation,
+    pub(super) watch: Stopwatch,
     began: Instant,
     acted: Instant,
 }
@@ -28,12 +31,24 @@ impl Stage {
         instance.take_stage();
         let (referee, now) = (Referee::new(protocol.clone(), &[]), Instant::now());
         let (opening, covered, unjudged) = Default::default();
-        Self { protocol, referee, opening, instance, secrets, covered, unjudged, began: now, acted: now }
+        Self {
+            protocol,
+            referee,
+            opening,
+            instance,
+            secrets,
+            covered,
+            unjudged,
+            watch: Stopwatch::start(),
+            began: now,
+            acted: now,
+        }
     }
 
     /// Marks the end of `on_start`.
     pub(super) fn begin(&mut self) {
         (self.referee, self.began) = (Referee::new(self.protocol.clone(), &self.typed()), Instant::now());
+        self.watch = Stopwatch::start();
     }
 
     /// What `on_start` typed.
@@ -48,6 +63,7 @@ impl Stage {
     /// `step` is the one that was just taken.
     pub fn observe(&mut self, step: Option<Step>) -> Result<Moment, Error> {
         let mut seen = self.instance.observe().map_err(|error| self.secrets.hide_in_error(error))?;
+        self.watch.book(Phase::Application, self.instance.waited());
         self.covered = self.secrets.hide_in(&mut seen);
         seen.stdout.insert_str(0, &std::mem::take(&mut self.unjudged.stdout));
         seen.stderr.insert_str(0, &std::mem::take(&mut self.unjudged.stderr));
@@ -69,11 +85,11 @@ impl Stage {
         };
         let Ok(gesture) = Gesture::compose(step, &text, scene) else { return Ok(Performed::Outdated) };
         self.acted = Instant::now();
-        Ok(self.instance.perform(&gesture)?)
+        Ok(self.instance.perform(&gesture).inspect(|_| self.watch.lap(Phase::Input))?)
     }
 
     pub fn wait(&mut self, time: Duration) -> Result<(), Error> {
-        Ok(self.instance.wait(time)?)
+        Ok(self.instance.wait(time).inspect(|()| self.watch.lap(Phase::Application))?)
     }
 
     /// The widget that a step aims at, unless that is a whole window.

@@ -14,7 +14,7 @@ use super::{Ending, Error, Launcher, News, Stage, Suite, Witness, play};
 use crate::driver;
 use crate::finding::Status;
 use crate::protocol::{Protocol, Referee};
-use crate::store::{SequenceHead, TestRun};
+use crate::store::{Phase, SequenceHead, TestRun};
 use crate::strategy::{Chooser, Explorer, Follower, Manner, Onlooker, StrategyName, Turn};
 use crate::ui::{Health, Moment, Observation};
 
@@ -64,12 +64,11 @@ impl<'a, 'job> Worker<'a, 'job> {
                 (Err(error), trial) if self.may_try_again(&error) && false_starts + 1 < MOST_FALSE_STARTS => {
                     (self.team.job.observer)(News::Stumbled(&error));
                     false_starts += 1;
-                    trial.into_iter().for_each(|(good, reloader)| reloader.fallback = Some(good));
+                    if let Some((good, reloader)) = trial {
+                        reloader.fallback = Some(good);
+                    }
                 }
-                (
-                    Err(error @ (Error::NoActions | Error::NoCommand | Error::SecretUnset(_))),
-                    Some((good, reloader)),
-                ) => {
+                (Err(error), Some((good, reloader))) if error.is_scripts() => {
                     let why = self.protocol.objection(&error).into();
                     reloader.fall_back(self, good, why)?;
                 }
@@ -89,8 +88,7 @@ impl<'a, 'job> Worker<'a, 'job> {
 
     /// A version that fails for this worker fails for the first too, which then withdraws it or ends the campaign.
     fn awaits_verdict(&self, error: &Error) -> bool {
-        let is_scripts =
-            matches!(error, Error::Protocol(_) | Error::NoActions | Error::NoCommand | Error::SecretUnset(_));
+        let is_scripts = error.is_scripts();
         let deadline = Instant::now() + self.team.job.setup.start_timeout.unwrap_or(Duration::from_secs(60));
         let is_settled =
             || self.team.halt.is_cancelled() || self.team.tally().version.0 != self.protocol.version();
@@ -127,6 +125,7 @@ impl<'a, 'job> Worker<'a, 'job> {
             errand.id,
             SequenceHead { seed, protocol: self.protocol.version(), typed: Vec::new(), test: None },
         );
+        let since = Instant::now();
         let mut stage = match self.launcher.open(&self.protocol, usize::from(!errand.is_last)) {
             Ok(stage) => stage,
             Err(error) => {
@@ -134,6 +133,7 @@ impl<'a, 'job> Worker<'a, 'job> {
                 return self.judge_false_start(&error, record).and(Err(error));
             }
         };
+        self.team.tally().times.add(Phase::Starting, since.elapsed());
         record.head.typed = stage.typed();
         let played = match settings.suite.as_ref().zip(errand.trial) {
             Some((suite, trial)) => self.run_test(suite, trial, &mut stage, &mut record),
@@ -144,11 +144,13 @@ impl<'a, 'job> Worker<'a, 'job> {
         if played.is_err() && errand.trial.is_some() {
             self.team.take_back(errand);
         }
-        self.team.commit(&mut record, &self.protocol).and(played)?;
-        if stage.referee.view().is_running() && !settings.linger.is_zero() {
+        let stored = self.team.commit(&mut record, &self.protocol).and(played);
+        stage.watch.lap(Phase::Recording);
+        self.team.tally().times.absorb(stage.watch.read());
+        if stored.is_ok() && stage.referee.view().is_running() && !settings.linger.is_zero() {
             self.lingering.push_back((stage, record, Instant::now()));
         } else {
-            self.launcher.close(stage, self.team.progress())?;
+            stored.and(self.launcher.close(stage, self.team.progress()))?;
         }
         self.dismiss_lingering(MOST_LINGERING)
     }

@@ -149,6 +149,11 @@ impl Console {
                 "\n{actions} in {sequences}, {:.0} s; {states}, {} of {} events tried.",
                 summary.seconds, summary.events_tried, summary.events
             ));
+            let phases = summary.step_milliseconds.iter().filter(|&(_, &time)| time >= 0.05);
+            let phases: Vec<_> = phases.map(|(phase, time)| format!("{phase} {time:.1}")).collect();
+            if !phases.is_empty() {
+                self.say(format_args!("Milliseconds a step: {}.", phases.join(", ")));
+            }
             self.summarise_usage(summary);
             for finding in &summary.findings {
                 let reproduced = match (finding.replays_shown, finding.replays) {

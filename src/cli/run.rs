@@ -26,7 +26,11 @@ pub struct Args {
     #[arg(long)]
     resume: bool,
 
-    /// The same seed gives the same sequences [default: random]
+    /// Do not try first what the last campaign in the results folder has not
+    #[arg(long, conflicts_with = "resume")]
+    fresh: bool,
+
+    /// With a fresh model, the same seed gives the same sequences [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
@@ -47,7 +51,7 @@ pub struct Args {
     profiles: Vec<PathBuf>,
 
     /// The share of choices that leave the users' ways
-    #[arg(long, value_name = "SHARE", default_value = "0.2", value_parser = share, requires = "profiles", help_heading = "Usage")]
+    #[arg(long, value_name = "SHARE", default_value_t = Settings::default().stray, value_parser = share, requires = "profiles", help_heading = "Usage")]
     stray: f64,
 
     /// Run these tests or profiles, in place of exploring
@@ -143,6 +147,7 @@ impl Args {
             },
             out: self.out,
             resume: self.resume,
+            is_fresh: self.fresh,
             triage_time: self.triage_time.into(),
             fail_on: self.fail_on,
             accept: self.accept,

@@ -73,6 +73,11 @@ pub trait Instance: Send {
     /// Waits until the application has dealt with all input, and reads its screen.
     fn observe(&mut self) -> Result<Observation, Error>;
 
+    /// How much of the last observation went to waiting for the application, and not to reading it.
+    fn waited(&self) -> Duration {
+        Duration::ZERO
+    }
+
     /// Sends the input, unless the target has moved or gone since it was observed.
     fn perform(&mut self, gesture: &Gesture) -> Result<Performed, Error>;
 

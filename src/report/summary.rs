@@ -1,12 +1,14 @@
 //! `summary.json`.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Facts, SuiteSummary, fails};
 use crate::driver::CodeCoverage;
 use crate::finding::{Finding, Fingerprint, Severity, Status};
 use crate::model::Coverage;
-use crate::store::Difference;
+use crate::store::{Difference, Phase};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -17,6 +19,9 @@ pub struct Summary {
     pub actions_with_effect: u64,
     /// Spent exploring, restarts included.
     pub seconds: f64,
+    /// Where the time of the mean step has gone.
+    #[serde(default)]
+    pub step_milliseconds: BTreeMap<Phase, f64>,
     pub sequences: u64,
     pub states: u64,
     /// The events that were on offer, and those of them that were executed.
@@ -88,6 +93,7 @@ impl Summary {
             actions: facts.totals.actions,
             actions_with_effect: facts.totals.changes,
             seconds: facts.totals.time.as_millis() as f64 / 1000.0,
+            step_milliseconds: facts.totals.times.milliseconds_for_each(facts.totals.actions),
             sequences: facts.totals.sequences,
             states: facts.graph.states().len() as u64,
             events: facts.graph.events().len() as u64,

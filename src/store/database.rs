@@ -210,6 +210,8 @@ impl Store {
             )?),
             ..Totals::default()
         };
+        let runs: Vec<Run> = self.values("SELECT json FROM runs", [])?;
+        runs.into_iter().for_each(|run| totals.times.absorb(run.times));
         let mut query = self.database.prepare("SELECT step NOT NULL, screen FROM moments")?;
         let (mut moments, mut before) = (query.query([])?, 0i64);
         while let Some(moment) = moments.next()? {

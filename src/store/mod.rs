@@ -5,11 +5,13 @@ mod folder;
 mod joining;
 mod records;
 mod rows;
+mod times;
 
 pub use database::Store;
 pub use folder::{FAULT_PICTURE, Folder, PICTURED_STEPS, step_picture};
 pub use records::{Difference, Run, SequenceHead, Shard, TestRun, Totals};
 pub use rows::StoredMoment;
+pub use times::{Phase, Times};
 
 use std::path::PathBuf;
 

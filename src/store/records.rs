@@ -4,6 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+use super::Times;
 use crate::driver::CodeCoverage;
 use crate::finding::{Fingerprint, Severity};
 use crate::model::Coverage;
@@ -36,6 +37,8 @@ pub struct Run {
     pub planned_tests: usize,
     #[serde(default)]
     pub differences: Vec<Difference>,
+    #[serde(default)]
+    pub times: Times,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,13 +51,14 @@ pub struct SequenceHead {
     pub test: Option<TestRun>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Totals {
     pub sequences: u64,
     pub actions: u64,
     /// The actions after which the screen was different.
     pub changes: u64,
     pub time: Duration,
+    pub times: Times,
 }
 
 /// One of the parts into which a campaign is divided. They count from 1.

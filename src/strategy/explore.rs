@@ -12,8 +12,8 @@ use rand_chacha::ChaCha8Rng;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::situation::{BURST, Fact, Kind, SETTING_STEPS, Situation, Slot, cancels};
-use super::{Candidate, Lesson, Pick, Strategy, draw, thrift};
-use crate::model::{EventId, StateGraph};
+use super::{Candidate, Lesson, Memory, Pick, Strategy, draw, thrift};
+use crate::model::{Edge, EventId, StateGraph};
 use crate::ui::{StateId, Verb};
 
 // Gains, in pairs of a fact and a command that have not met yet.
@@ -33,6 +33,7 @@ const STEP: u32 = 100;
 
 #[derive(Default)]
 pub(super) struct Explore {
+    memory: Memory,
     events: Vec<Known>,
     /// The summed weight of all commands.
     commands: f64,
@@ -44,7 +45,10 @@ pub(super) struct Explore {
 struct Known {
     /// `None` until it has been on offer in this run.
     kind: Option<Kind>,
-    weight: f64,
+    /// By the weight that the protocol last gave it.
+    importance: f64,
+    /// What it counts for among the commands, which must not change once it is in their sums.
+    share: f64,
     cancels: bool,
     /// It has changed the number of rows.
     changes_rows: bool,
@@ -80,7 +84,30 @@ struct Target {
     gain: f64,
 }
 
+/// What the protocol wants seldom counts for even less.
+fn importance(weight: f64) -> f64 {
+    weight.min(1.0).powi(2)
+}
+
+impl Known {
+    /// Where an edge of this event leads, and at what cost. `is_rash` if it would take back what has been set.
+    fn ways(self, edge: &Edge, is_rash: bool) -> impl Iterator<Item = (StateId, u32)> {
+        // A step that leads there one time in three costs three.
+        let tried = edge.leads_to.iter().map(|(&to, &(times, _))| (to, STEP * edge.tries / times));
+        let guessed = self.leads_to.filter(|_| edge.tries == 0).map(|to| (to, 2 * STEP));
+        let sets = self.changes_rows
+            || matches!(self.kind, Some(Kind::Toggle(_) | Kind::Radio(_) | Kind::Setter(_)));
+        // What the protocol wants seldom, such as a reload, is no short cut either.
+        let toll = if is_rash { 8 } else { u32::from(sets) + (1.0 / edge.weight.max(0.05) - 1.0) as u32 };
+        tried.chain(guessed).map(move |(to, cost)| (to, cost + STEP * toll))
+    }
+}
+
 impl Explore {
+    pub fn after(memory: Memory) -> Self {
+        Self { memory, ..Self::default() }
+    }
+
     /// The share of the commands that have yet to meet a fact.
     fn openness(&self, fact: Fact) -> f64 {
         (1.0 - self.under.get(&fact).map_or(0.0, |met| met.weight) / self.commands.max(1.0)).max(0.0)
@@ -94,7 +121,7 @@ impl Explore {
         situation: &Situation,
         in_force: &[Option<&Met>],
     ) -> Target {
-        let (record, known) = (&graph.events()[event], self.events.get(event).copied().unwrap_or_default());
+        let (record, known) = (&graph.events()[event], self.events[event]);
         let luck = |salt: u8| {
             (xxh3_64_with_seed(&(event << 8 | usize::from(salt)).to_le_bytes(), situation.seed) % 100) as f64
                 / 100.0
@@ -134,7 +161,11 @@ impl Explore {
             Some(Kind::Door) | None => (0.0, None),
         };
         let is_rash = known.cancels && situation.has_unconfirmed(&record.event.window);
-        let gain = if record.tries == 0 && !is_rash { UNTRIED } else { gain };
+        let gain = if record.tries == 0 && !is_rash {
+            gain.max(UNTRIED * self.memory.novelty(&record.event))
+        } else {
+            gain
+        };
         let doubt = 0.7f64.powi(known.steps_in_vain.saturating_sub(PATIENCE).min(100) as i32);
         Target { event, value, gain: gain * thrift(record) * doubt * (0.85 + 0.3 * luck(u8::MAX)) }
     }
@@ -162,37 +193,19 @@ impl Explore {
                 let record = &graph.events()[event];
                 let is_elusive =
                     first.is_some() && record.tries > 0 && matches!(record.event.verb, Verb::Key(_));
+                let known = self.events[event];
                 if !is_elusive && !std::mem::replace(&mut is_appraised[event], true) {
-                    let (target, known) =
-                        (self.appraise(event, graph, situation, &in_force), self.events.get(event));
-                    let weight =
-                        known.filter(|known| known.kind.is_some()).map_or(edge.weight, |known| known.weight);
-                    let target = Target {
-                        gain: target.gain * weight.min(1.0).powi(2) * f64::from(STEP)
-                            / f64::from(cost + STEP),
-                        ..target
-                    };
+                    let mut target = self.appraise(event, graph, situation, &in_force);
+                    target.gain *=
+                        if known.kind.is_some() { known.importance } else { importance(edge.weight) };
+                    target.gain *= f64::from(STEP) / f64::from(cost + STEP);
                     best = best.filter(|(best, _)| best.gain >= target.gain).or(Some((target, first)));
                 }
-                let known = self.events.get(event).copied().unwrap_or_default();
-                // A step that leads there one time in three costs three.
-                let tried = edge.leads_to.iter().map(|(&to, &(times, _))| (to, STEP * edge.tries / times));
-                let guessed = known.leads_to.filter(|_| edge.tries == 0).map(|to| (to, 2 * STEP));
                 let is_rash = known.cancels && situation.has_unconfirmed(&state.window);
-                let is_setting =
-                    matches!(known.kind, Some(Kind::Toggle(_) | Kind::Radio(_) | Kind::Setter(_)))
-                        || known.changes_rows;
-                // What the protocol wants seldom, such as a reload, is no short cut either.
-                let toll = STEP
-                    * if is_rash {
-                        8
-                    } else {
-                        u32::from(is_setting) + (1.0 / edge.weight.max(0.05) - 1.0) as u32
-                    };
-                for (to, more) in tried.chain(guessed).filter(|&(to, _)| to != id) {
-                    if ways.get(&to).is_none_or(|&(known, _)| cost + more + toll < known) {
-                        ways.insert(to, (cost + more + toll, first.or(Some((event, to)))));
-                        queue.push(Reverse((cost + more + toll, to)));
+                for (to, more) in known.ways(edge, is_rash).filter(|&(to, _)| to != id) {
+                    if ways.get(&to).is_none_or(|&(known, _)| cost + more < known) {
+                        ways.insert(to, (cost + more, first.or(Some((event, to)))));
+                        queue.push(Reverse((cost + more, to)));
                     }
                 }
             }
@@ -214,11 +227,11 @@ impl Strategy for Explore {
             let known = &mut self.events[event];
             if known.kind.is_none() {
                 known.cancels = cancels(&graph.events()[event].event);
-                self.commands +=
-                    if kind == Kind::Command && !known.cancels { weight.min(1.0).powi(2) } else { 0.0 };
+                known.share = if kind == Kind::Command && !known.cancels { importance(weight) } else { 0.0 };
+                self.commands += known.share;
             }
-            (known.kind, known.weight) =
-                (known.kind.filter(|&known| known == Kind::Door).or(Some(kind)), weight);
+            (known.kind, known.importance) =
+                (known.kind.filter(|&known| known == Kind::Door).or(Some(kind)), importance(weight));
         }
         situation.setting_steps = situation.setting_steps.saturating_sub(1);
         // The turn passes to the commands, then to the settings, and then all pairs count as open again.
@@ -257,7 +270,7 @@ impl Strategy for Explore {
         (known.steps_in_vain, known.leads_to) =
             (0, outcome.state().filter(|&to| to != situation.state).or(known.leads_to));
         known.changes_rows |= changes_rows;
-        let (own, weight) = (&graph.events()[event].event, known.weight.min(1.0).powi(2));
+        let (own, weight) = (&graph.events()[event].event, known.share);
         let mut offered =
             outcome.state().and_then(|to| graph.states().get(&to)).into_iter().flat_map(|to| to.edges.keys());
         if known.kind != Some(Kind::Command) || known.cancels {
@@ -267,10 +280,9 @@ impl Strategy for Explore {
             return;
         }
         situation.facts.values().for_each(|&fact| self.under.entry(fact).or_default().add(event, weight));
-        situation
-            .last_command
-            .into_iter()
-            .for_each(|(last, _)| self.after.entry(last).or_default().add(event, weight));
+        if let Some((last, _)) = situation.last_command {
+            self.after.entry(last).or_default().add(event, weight);
+        }
     }
 
     fn kind(&self, event: EventId) -> Option<Kind> {

@@ -11,7 +11,7 @@ use strum::VariantArray;
 
 use super::situation::{Kind, MOST_OPTIONS, Situation, Slot};
 use super::usage::Sitting;
-use super::{Candidate, Choice, Chooser, Guide, Lesson, Pick, Strategy, StrategyName, Turn};
+use super::{Candidate, Choice, Chooser, Guide, Lesson, Memory, Pick, Strategy, StrategyName, Turn};
 use crate::model::{EventId, Outcome, StateGraph};
 use crate::ui::{Action, Health, Plan, Role, Step, Text, TextClass, Traits, Trial, Verb};
 
@@ -28,8 +28,8 @@ const MOST_SIGN_INS: usize = 2;
 pub struct Atlas(Mutex<(StateGraph, Box<dyn Strategy>)>);
 
 impl Atlas {
-    pub fn new(graph: StateGraph, strategy: StrategyName) -> Self {
-        Self(Mutex::new((graph, strategy.create())))
+    pub fn new(graph: StateGraph, strategy: StrategyName, memory: &Memory) -> Self {
+        Self(Mutex::new((graph, strategy.create(memory))))
     }
 
     fn open(&self) -> MutexGuard<'_, (StateGraph, Box<dyn Strategy>)> {

@@ -3,6 +3,7 @@
 mod explore;
 mod explorer;
 mod follower;
+mod memory;
 mod q_learning;
 mod situation;
 #[cfg(test)]
@@ -16,6 +17,7 @@ use rand_chacha::ChaCha8Rng;
 
 pub use explorer::{Atlas, Explorer};
 pub use follower::{Follower, Manner};
+pub use memory::Memory;
 pub use usage::Guide;
 
 use situation::{Kind, Situation};
@@ -130,9 +132,9 @@ pub enum StrategyName {
 }
 
 impl StrategyName {
-    fn create(self) -> Box<dyn Strategy> {
+    fn create(self, memory: &Memory) -> Box<dyn Strategy> {
         match self {
-            Self::Explore | Self::Usage => Box::<explore::Explore>::default(),
+            Self::Explore | Self::Usage => Box::new(explore::Explore::after(memory.clone())),
             Self::Random => Box::new(Random),
             Self::QLearning => Box::<q_learning::QLearning>::default(),
         }

@@ -161,6 +161,8 @@ impl Situation {
                     .last_command
                     .filter(|&(last, _)| last == id)
                     .map_or(1, |(_, times)| times.saturating_add(1));
+                // A dialog refuses the command, so there is no more to add or take.
+                let times = if **window == *front { times } else { BURST };
                 self.last_command = Some((id, times));
                 (times >= BURST && self.burst.take_if(|burst| *burst == id).is_some())
                     .then(|| (Slot::beside(&step.event, false), 1))

@@ -16,7 +16,7 @@ fn room(number: usize) -> Scene {
 /// How many actions a strategy takes to reach the last room, over several seeds.
 fn actions_to_the_end(name: StrategyName) -> usize {
     let one_campaign = |seed| {
-        let atlas = Atlas::new(StateGraph::default(), name);
+        let atlas = Atlas::new(StateGraph::default(), name, &Memory::default());
         let mut explorer = Explorer::new(&atlas, None, seed, 20_000);
         let (mut number, mut step, mut count) = (0, None, 0);
         while number < DEPTH {
@@ -46,7 +46,7 @@ fn learning_strategies_get_deep_far_sooner_than_chance() {
 fn actions_for_all_pairs(name: StrategyName, seed: u64) -> usize {
     let label = |index: usize| char::from(b'A' + index as u8);
     let (atlas, mut is_on, mut met) =
-        (Atlas::new(StateGraph::default(), name), [false; 16], [[false; 16]; 16]);
+        (Atlas::new(StateGraph::default(), name, &Memory::default()), [false; 16], [[false; 16]; 16]);
     let (mut explorer, mut step, mut count) = (Explorer::new(&atlas, None, seed, usize::MAX), None, 0);
     while met.as_flattened().contains(&false) {
         let line = |index: usize| {
@@ -83,4 +83,44 @@ fn explore_gives_every_command_under_every_setting_far_sooner_than_chance() {
     let [explore, random] = [StrategyName::Explore, StrategyName::Random]
         .map(|name| (0..5).map(|seed| actions_for_all_pairs(name, seed)).sum::<usize>());
     assert!(explore * 3 < random, "{explore}, {random}");
+}
+
+/// Ten dialogs of twelve buttons, and perhaps a new one in the last. The actions until that or all have been clicked.
+fn actions_in_dialogs(atlas: &Atlas, seed: u64, has_new_button: bool) -> usize {
+    let buttons = |count| (b'A'..).take(count).map(|letter| format!(" button \"{}\"\n", char::from(letter)));
+    let (mut explorer, mut step, mut open) = (Explorer::new(atlas, None, seed, usize::MAX), None, None);
+    for count in 0.. {
+        let outline = match open {
+            None => format!("window\n{}", buttons(10).collect::<String>()),
+            Some(name) => {
+                let new = if has_new_button && name == 'J' { " button \"New\"\n" } else { "" };
+                format!("dialog \"Room {name}\"\n button \"Back\"\n{new}{}", buttons(12).collect::<String>())
+            }
+        };
+        let scene = Scene::new(Arc::new(Screen::from_outline(&outline).unwrap()), &[]);
+        let actions: Vec<Action> =
+            scene.screen.ids().skip(1).map(|id| Action::new(id, Verb::Click)).collect();
+        let moment = Moment { step: step.take(), ..Moment::default() };
+        let turn = Turn { moment: &moment, scene: &scene, faults: &[], actions: &actions };
+        explorer.see(&turn);
+        let Choice::Act(chosen) = explorer.choose(&turn) else { panic!("it has given up") };
+        match chosen.event.widget.trim_start_matches("button:") {
+            "New" => return count,
+            _ if !has_new_button && atlas.with_graph(|graph| graph.events_tried() == 140) => return count,
+            "Back" => open = None,
+            name => open = open.or(name.chars().next()),
+        }
+        step = Some(*chosen);
+    }
+    unreachable!()
+}
+
+#[test]
+fn what_is_new_since_the_last_campaign_is_tried_far_sooner() {
+    let atlas = |memory: &Memory| Atlas::new(StateGraph::default(), StrategyName::Explore, memory);
+    let earlier = atlas(&Memory::default());
+    actions_in_dialogs(&earlier, 0, false);
+    let [fresh, remembering] = [Memory::default(), earlier.with_graph(|graph| Memory::of(graph))]
+        .map(|memory| (1..=10).map(|seed| actions_in_dialogs(&atlas(&memory), seed, true)).sum::<usize>());
+    assert!(remembering * 3 < fresh, "{remembering}, {fresh}");
 }

@@ -15,6 +15,7 @@ use crate::model::Profiles;
 use crate::protocol::{Diagnostic, Host, Protocol, Sources};
 use crate::report::{self, Summary};
 use crate::store::{self, Folder, Store};
+use crate::strategy::Memory;
 use crate::triage::Triage;
 
 /// ```no_run
@@ -35,6 +36,8 @@ pub struct Run {
     pub out: PathBuf,
     /// Goes on with the campaign in `out`, if there is one.
     pub resume: bool,
+    /// Does not try first what the last campaign in `out` has not.
+    pub is_fresh: bool,
     pub triage_time: Duration,
     /// The least severity that fails the run.
     pub fail_on: Severity,
@@ -62,6 +65,7 @@ impl Default for Run {
             settings: Settings::default(),
             out: "gallivant-out".into(),
             resume: false,
+            is_fresh: false,
             triage_time: Duration::from_secs(120),
             fail_on: Severity::Low,
             accept: None,
@@ -98,26 +102,36 @@ impl Run {
                 shard: self.settings.shard,
                 planned_tests: 0,
                 differences: Vec::new(),
+                times: Default::default(),
             };
             let resumes = self.resume && Folder::holds_campaign(&self.out);
+            let memory =
+                (!resumes && !self.is_fresh).then(|| self.recall(&run.command)).flatten().unwrap_or_default();
             let folder = if resumes { Folder::existing(&self.out) } else { Folder::fresh(&self.out) };
             let mut ledger = Ledger::open(Store::open(folder?)?, Some(accepted.unwrap_or_default()))?;
             let id = ledger.store.add_run(&run)?;
 
-            let ended = self.campaign(protocol.clone(), &mut ledger, (id, &mut run), observer).and_then(
-                |unmatched| {
+            let ended = self
+                .campaign(protocol.clone(), &mut ledger, (id, &mut run), &memory, observer)
+                .and_then(|unmatched| {
                     run.differences = baseline
                         .map(|baseline| baseline.compare(&ledger.store))
                         .transpose()?
                         .unwrap_or_default();
                     Ok(unmatched)
-                },
-            );
+                });
             run.problem = ended.as_ref().err().map(|error| without_secrets(&protocol, error.to_string()));
             run.code_coverage = self.setup.driver.code_coverage();
             let summary = ledger.store.amend_last_run(&run).and_then(|()| report::write(&ledger.store))?;
             Ok(Outcome { summary, unmatched: ended.unwrap_or_default() })
         })
+    }
+
+    /// The campaign that is about to move aside, if it can be read and was on the same application.
+    fn recall(&self, application: &[String]) -> Option<Memory> {
+        let store = Store::open(Folder::existing(&self.out).ok()?).ok()?;
+        store.last_run().ok()?.filter(|last| last.command == application)?;
+        Some(Memory::of(&store.graph(|_, _, _| {}).ok()?))
     }
 
     /// Returns the selectors that never matched.
@@ -126,6 +140,7 @@ impl Run {
         protocol: Protocol,
         ledger: &mut Ledger,
         (id, run): (i64, &mut store::Run),
+        memory: &Memory,
         observer: Observer,
     ) -> Result<Vec<Diagnostic>, Error> {
         let Settings { suite, usage, .. } = &self.settings;
@@ -149,6 +164,7 @@ impl Run {
         let exploration = Exploration {
             settings: &self.settings,
             setup: &setup,
+            memory,
             run: id,
             observer,
             cancel: &self.stop_exploring,
@@ -160,8 +176,9 @@ impl Run {
                 .run(ledger)
                 .map(|()| explored)
         });
-        let Explored { protocol, progress, refusal, mut broken, unmatched, guide, planned_tests } =
+        let Explored { protocol, progress, refusal, mut broken, unmatched, guide, planned_tests, times } =
             explored.inspect_err(|_| drop(protocol.after_campaign(Default::default())))?;
+        run.times = times;
         protocol.after_campaign(progress)?;
         if let Some(guide) = guide {
             for finding in ledger.open_findings().into_iter().cloned().collect::<Vec<_>>() {

@@ -49,6 +49,9 @@ pub(super) struct Session {
     /// How it looked when it froze.
     last_picture: Option<Picture>,
     relay: Relay,
+    /// How long the last observation took, and how much of that went to reading.
+    took: Duration,
+    reading: Duration,
 }
 
 impl Session {
@@ -66,6 +69,7 @@ impl Session {
                 started.elapsed() - settled
             );
             self.sources = sources;
+            self.reading += started.elapsed() - settled;
             self.connection.pump()?;
             let display = &self.connection.display;
             let is_current =
@@ -151,6 +155,8 @@ impl Session {
 
 impl Instance for Session {
     fn observe(&mut self) -> Result<Observation, Error> {
+        let since = Instant::now();
+        self.reading = Duration::ZERO;
         let seen = match self.own_screen() {
             Ok(screen) => Ok(screen),
             Err(Lost::Failed(error)) => return Err(error),
@@ -159,11 +165,16 @@ impl Instance for Session {
         };
         let (screen, health) =
             seen.map_or_else(|health| (Arc::default(), health), |screen| (screen, Health::Running));
+        self.took = since.elapsed();
         let is_last = health != Health::Running;
         let (stderr, stdout) = (self.application.stderr(is_last), self.application.stdout(is_last));
         let health = if is_bridges_doing(&health, &stdout) { Health::Unreadable } else { health };
         let memory = self.connection.process().map_or(0, |process| self.connection.activity.memory(process));
         Ok(Observation { screen, health, stderr, stdout, memory, incidents: Vec::new() })
+    }
+
+    fn waited(&self) -> Duration {
+        self.took.saturating_sub(self.reading)
     }
 
     fn perform(&mut self, gesture: &Gesture) -> Result<Performed, Error> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{GLANCE, Session};
 use crate::driver::atspi::Desktop;
@@ -62,6 +62,8 @@ impl Session {
             lost: None,
             last_picture: None,
             relay: Default::default(),
+            took: Duration::ZERO,
+            reading: Duration::ZERO,
         };
         session.await_ready()?;
         Ok(session)

@@ -26,6 +26,8 @@ pub(super) struct Visit {
     sandbox: Sandbox,
     web: Web,
     sight: Sight,
+    /// For the page to settle, since the last observation began.
+    waited: Duration,
 }
 
 impl Visit {
@@ -38,7 +40,9 @@ impl Visit {
         let mut why = String::new();
         for _ in 0..REREADS {
             let context = self.context.as_mut().expect("it is there until the end");
-            self.sight = match context.settle().and_then(|()| context.read()) {
+            let (since, settled) = (Instant::now(), context.settle());
+            self.waited += since.elapsed();
+            self.sight = match settled.and_then(|()| context.read()) {
                 Ok(sight) => sight,
                 Err(Halt::Dialog) => context.read_dialog(&self.sight),
                 Err(Halt::Ended(health)) => return Ok(health),
@@ -67,6 +71,7 @@ impl Visit {
 
 impl Instance for Visit {
     fn observe(&mut self) -> Result<Observation, Error> {
+        self.waited = Duration::ZERO;
         let health = self.look()?;
         let Heard { incidents, console, unreachable, .. } = std::mem::take(&mut self.context().heard);
         let mut incidents: Vec<_> = incidents.into_iter().map(|(incident, _)| incident).collect();
@@ -102,6 +107,10 @@ impl Instance for Visit {
             memory: self.sight.memory,
             incidents,
         })
+    }
+
+    fn waited(&self) -> Duration {
+        self.waited
     }
 
     fn perform(&mut self, gesture: &Gesture) -> Result<Performed, Error> {

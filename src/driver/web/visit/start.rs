@@ -40,7 +40,14 @@ impl Visit {
                 Error::WorldLost { part: "browser", cause: format!("it did not start. {}", last.join("\n")) }
             }
         })?;
-        let mut visit = Self { context: Some(context), server, sandbox, web, sight: Default::default() };
+        let mut visit = Self {
+            context: Some(context),
+            server,
+            sandbox,
+            web,
+            sight: Default::default(),
+            waited: Duration::ZERO,
+        };
         visit.load(launch, cancel)?;
         visit.await_ready(launch, cancel)?;
         visit.context().patience = launch.freeze_timeout;

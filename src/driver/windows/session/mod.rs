@@ -44,6 +44,8 @@ pub(super) struct Session {
     screen: Arc<Screen>,
     /// Set when it froze in the middle of a gesture.
     trouble: Option<Health>,
+    /// For it to settle, since the last observation began.
+    waited: Duration,
     devices: Devices,
     relay: Relay,
     /// Those that hold a person's input back.
@@ -139,8 +141,11 @@ impl Session {
     /// The screen, once two readings agree.
     fn look(&mut self) -> Result<Arc<Screen>, Lost> {
         let (mut last, mut has_hung) = (None, false);
+        self.waited = Duration::ZERO;
         for _ in 0..MOST_READINGS {
-            let surfaces = self.settled_surfaces()?;
+            let (since, surfaces) = (Instant::now(), self.settled_surfaces());
+            self.waited += since.elapsed();
+            let surfaces = surfaces?;
             match self.tree.read(&surfaces, self.launch.freeze_timeout) {
                 Ok(screen) => {
                     self.surfaces = surfaces;
@@ -186,6 +191,10 @@ impl Instance for Session {
             memory: self.application.job().memory(),
             incidents: Vec::new(),
         })
+    }
+
+    fn waited(&self) -> Duration {
+        self.waited
     }
 
     fn perform(&mut self, gesture: &Gesture) -> Result<Performed, Error> {

@@ -1,7 +1,7 @@
 //! Starts an application, and waits until it can be used.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{GLANCE, Lost, Session};
 use crate::driver::relay::Relay;
@@ -41,6 +41,7 @@ impl Session {
             surfaces: Vec::new(),
             screen: Arc::default(),
             trouble: None,
+            waited: Duration::ZERO,
             devices: Devices::new(),
             relay: Relay::default(),
             listener: None,

@@ -1,0 +1,32 @@
+#!/usr/bin/python3
+"""covered.py FOLDER PACKAGE PROGRAM...: runs a Python program, and keeps in FOLDER the lines of PACKAGE that have run."""
+
+import runpy
+import sys
+import threading
+import time
+
+import coverage
+
+
+def main() -> None:
+    _, folder, package, *sys.argv = sys.argv
+    measured = coverage.Coverage(data_file=f"{folder}/.coverage", data_suffix=str(time.time_ns()), include=f"*/{package}/*")
+
+    # A sequence ends with SIGKILL.
+    def save_every_second() -> None:
+        while True:
+            time.sleep(1)
+            measured.save()
+
+    measured.set_option("run:disable_warnings", ["no-data-collected"])
+    threading.Thread(target=save_every_second, daemon=True).start()
+    measured.start()
+    try:
+        runpy.run_path(sys.argv[0], run_name="__main__")
+    finally:
+        measured.save()
+
+
+if __name__ == "__main__":
+    main()
