@@ -66,7 +66,6 @@ fn campaign(platform: &str, strategy: &str, folder: &Path, seconds: &str, seed: 
     let mut run = Command::new(env!("CARGO_BIN_EXE_gallivant"));
     run.current_dir(folder).args([
         "run",
-        "--fresh",
         "--triage-time",
         "0s",
         "--linger",

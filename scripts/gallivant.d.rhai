@@ -70,6 +70,10 @@ fn copy(sandbox: Sandbox, source: string, target: string) -> Fallible<() >;
 /// The path that `~` stands for.
 fn get home(sandbox: Sandbox) -> Fallible<String >;
 
+/// On Windows, gives the application a registry key, such as `HKCU\Software\Maker\Program`, with just these
+/// texts and numbers. Your own key is moved aside, and put back after the sequence.
+fn reset_registry(sandbox: Sandbox, key: string, values: map) -> Fallible<() >;
+
 /// Runs a command outside any sandbox, in the protocol's folder, and returns its output.
 fn run(machine: Machine, command: array) -> Fallible<String >;
 
@@ -365,8 +369,8 @@ fn after_campaign(hook: Fn) -> Fallible<() >;
 fn after_sequence(hook: Fn) -> Fallible<() >;
 
 /// Says how to start the application: `command` or `url` or both, and optionally `env`, `directory`,
-/// `network`, `writable`, `ready`, `start_timeout`, `freeze_timeout` and `length`. For a `url` there are
-/// also `allow`, `storage`, `viewport`, `locale`, `trust_certificate` and `browser`.
+/// `network`, `writable`, `ready`, `start_timeout`, `freeze_timeout`, `length`, `real_time` and `tree`.
+/// For a `url` there are also `allow`, `storage`, `viewport`, `locale`, `trust_certificate` and `browser`.
 fn app(settings: map) -> Fallible<() >;
 
 /// Registers `|machine| ...`, which runs once before the application is first started.
@@ -403,6 +407,9 @@ fn on_start(hook: Fn) -> Fallible<() >;
 /// Registers `|screen| ...`, which returns nothing, a `fault`, or an array of faults. It takes the
 /// place of a canned oracle of that name.
 fn oracle(name: string, hook: Fn) -> Fallible<() >;
+
+/// `linux` or `windows`.
+fn platform() -> String;
 
 /// Where `when: |screen| ...` is true, the `steps` become an action. Once they are taken,
 /// `then: |before, after| ...` judges like an oracle. `weight` is optional.

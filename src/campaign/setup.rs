@@ -26,6 +26,7 @@ pub struct Setup {
     pub home: Option<PathBuf>,
     /// A person will use the application, and Gallivant only listens.
     pub is_for_person: bool,
+    pub is_in_real_time: bool,
     pub network: bool,
     pub writable: Vec<PathBuf>,
     /// Folders that the application sees as empty.
@@ -47,6 +48,7 @@ impl Default for Setup {
             isolated: true,
             home: None,
             is_for_person: false,
+            is_in_real_time: false,
             network: false,
             writable: Vec::new(),
             hidden: Vec::new(),
@@ -113,6 +115,7 @@ impl Setup {
         let launch = Launch {
             may_start_server: !command.is_empty() || protocol.prepares(),
             is_for_person: self.is_for_person,
+            is_in_real_time: self.is_in_real_time || app.is_in_real_time,
             command,
             site,
             environment: Vec::new(),

@@ -43,6 +43,10 @@ pub struct AppArgs {
     #[arg(long, value_name = "TIME", help_heading = "The application")]
     freeze_timeout: Option<humantime::Duration>,
 
+    /// Do not make a desktop application's short timers fire early
+    #[arg(long, help_heading = "The application")]
+    real_time: bool,
+
     /// On Windows, where its widgets are read from [default: uia, where the machine has it]
     #[arg(long, value_name = "SOURCE", value_parser = one_of::<TreeSource>(), help_heading = "The application")]
     tree: Option<TreeSource>,
@@ -77,6 +81,7 @@ impl AppArgs {
             url: self.url.clone(),
             browser: self.browser.clone(),
             tree: self.tree,
+            is_in_real_time: self.real_time,
             command: self.command.clone(),
             environment: self.environment.clone(),
             isolated: !self.no_sandbox,

@@ -26,11 +26,7 @@ pub struct Args {
     #[arg(long)]
     resume: bool,
 
-    /// Do not try first what the last campaign in the results folder has not
-    #[arg(long, conflicts_with = "resume")]
-    fresh: bool,
-
-    /// With a fresh model, the same seed gives the same sequences [default: random]
+    /// The same seed gives the same sequences, whatever earlier campaigns have tried [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
@@ -147,7 +143,7 @@ impl Args {
             },
             out: self.out,
             resume: self.resume,
-            is_fresh: self.fresh,
+            is_fresh: self.seed.is_some(),
             triage_time: self.triage_time.into(),
             fail_on: self.fail_on,
             accept: self.accept,

@@ -143,6 +143,8 @@ pub struct Launch {
     pub may_start_server: bool,
     /// A person will use it, so nothing is to be kept from them or done for them.
     pub is_for_person: bool,
+    /// The short timers of a Linux desktop application take their time.
+    pub is_in_real_time: bool,
     pub environment: Vec<(String, String)>,
     /// The application is ready when something matches this.
     pub ready: Arc<Selector>,
@@ -170,6 +172,7 @@ impl Default for Launch {
             site: None,
             may_start_server: false,
             is_for_person: false,
+            is_in_real_time: false,
             environment: Vec::new(),
             ready: Arc::new(":control:usable".parse().expect("the selector is valid")),
             start_timeout: Duration::from_secs(30),

@@ -223,6 +223,7 @@ impl Run {
         words.extend(valued.flat_map(|(flag, value)| [flag.to_owned(), value]));
         let switches = [
             ("--network", setup.network),
+            ("--real-time", setup.is_in_real_time),
             ("--no-sandbox", !setup.isolated),
             ("--", !setup.command.is_empty()),
         ];

@@ -43,6 +43,28 @@ fn a_clock_a_spinner_and_a_changing_title_are_one_state() {
 }
 
 #[test]
+fn the_next_campaign_begins_with_what_is_new() {
+    let space = Workspace::new();
+    let old: String = ('A'..='T').map(|name| format!("add(Gtk.Button(label='{name}'))\n")).collect();
+    let command = buttons(&["exec(open('build.py').read())"]);
+    space.write("build.py", &old).run("--actions 25", &command).expect(0, &[]);
+    space.write("build.py", &(old + "add(Gtk.Button(label='New'))"));
+    space.gallivant("run --actions 4 --linger 0s", &command).expect(0, &["Milliseconds a step: application"]);
+    assert!(space.events().contains(&"main/button:New/click".to_owned()), "{}", space.log());
+}
+
+#[test]
+fn short_timers_fire_early_for_the_toolkit_alone_unless_real_time_is_wanted() {
+    let space = Workspace::new();
+    let lead = "def lead(): print('ahead' if GLib.get_monotonic_time() / 1e6 - time.monotonic() > 0.01 else 'level')";
+    let command = buttons(&[lead, "Go=later(250, lambda: later(250, lambda: later(250, lead)))"]);
+    for (flag, said) in [("", "| ahead"), ("--real-time", "| level")] {
+        space.run(&format!("--actions 1 --linger 3s {flag}"), &command).expect(0, &[]);
+        assert!(space.log().contains(said), "{}", space.log());
+    }
+}
+
+#[test]
 fn a_splash_screen_is_waited_out() {
     let space = Workspace::new();
     let splash = "splash = Gtk.Window(child=Gtk.Label(label='Loading')); splash.show_all(); later(1500, Gtk.main_quit); Gtk.main(); splash.destroy()";

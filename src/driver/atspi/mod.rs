@@ -4,6 +4,7 @@ mod blame;
 mod bus;
 mod connection;
 mod habits;
+mod hasten;
 mod registry;
 mod requirements;
 mod session;

@@ -26,6 +26,7 @@ pub struct App {
     pub ready: Option<Arc<Selector>>,
     pub start_timeout: Option<Duration>,
     pub freeze_timeout: Option<Duration>,
+    pub is_in_real_time: bool,
     pub tree: Option<TreeSource>,
     /// The most actions in one sequence.
     pub length: Option<usize>,
@@ -52,6 +53,7 @@ impl App {
             "trust_certificate",
             "browser",
             "tree",
+            "real_time",
         ];
         let settings = Settings::new(map, &keys)?;
         let variables = settings.get::<Map>("env", "a map")?.unwrap_or_default();
@@ -97,6 +99,7 @@ impl App {
             ready: settings.read("ready", selector)?.map(Arc::new),
             start_timeout: settings.read("start_timeout", seconds)?,
             freeze_timeout: settings.read("freeze_timeout", seconds)?,
+            is_in_real_time: settings.get("real_time", "true or false")?.unwrap_or_default(),
             tree: settings.read("tree", |name| {
                 let expected = "\"uia\" or \"win32\"";
                 cast::<String>(name, expected)?.parse().map_err(|_| format!("expected {expected}"))

@@ -13,8 +13,8 @@ use crate::ui::{Plan, did_you_mean};
 #[export_module]
 pub mod api {
     /// Says how to start the application: `command` or `url` or both, and optionally `env`, `directory`,
-    /// `network`, `writable`, `ready`, `start_timeout`, `freeze_timeout`, `length` and `tree`. For a `url`
-    /// there are also `allow`, `storage`, `viewport`, `locale`, `trust_certificate` and `browser`.
+    /// `network`, `writable`, `ready`, `start_timeout`, `freeze_timeout`, `length`, `real_time` and `tree`.
+    /// For a `url` there are also `allow`, `storage`, `viewport`, `locale`, `trust_certificate` and `browser`.
     #[rhai_fn(return_raw)]
     pub fn app(call: NativeCallContext, settings: Map) -> Fallible<()> {
         loading(&call, |loading| {

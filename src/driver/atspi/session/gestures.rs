@@ -1,10 +1,16 @@
 //! Sends a gesture to the application.
 
+use std::time::Duration;
+
 use super::Session;
 use crate::driver::Performed;
 use crate::driver::atspi::connection::{Lost, Toolkit};
 use crate::driver::atspi::habits::Deed;
 use crate::ui::{Gesture, Input};
+
+/// How far the toolkit's clock may jump after a gesture. An animation would use up any amount, a frame at a time.
+const ALL_JUMPS: Duration = Duration::from_millis(800);
+const RESTLESS_JUMPS: Duration = Duration::from_millis(50);
 
 impl Session {
     pub(super) fn send(&mut self, gesture: &Gesture) -> Result<Performed, Lost> {
@@ -16,6 +22,7 @@ impl Session {
         }
         self.deed = Some(Deed::of(gesture, &self.screen[gesture.target]));
         self.settler.expect_new_timers();
+        self.hastener.allow(if self.settler.is_restless() { RESTLESS_JUMPS } else { ALL_JUMPS });
         // Swing opens a submenu only a while after a click, but at once on a key.
         let is_slow_submenu = self.connection.toolkit() == Toolkit::Swing
             && self.tree.is_submenu(&self.sources[gesture.target]);

@@ -12,6 +12,7 @@ use super::Desktop;
 use super::blame::is_bridges_doing;
 use super::connection::{Connection, Lost};
 use super::habits::{Deed, HORIZON};
+use super::hasten::Hastener;
 use super::settle::Settler;
 use super::tree::{Source, Tree};
 use super::x11::Door;
@@ -37,6 +38,7 @@ pub(super) struct Session {
     door: Door,
     desktop: Desktop,
     settler: Settler,
+    hastener: Hastener,
     tree: Tree,
     screen: Arc<Screen>,
     /// What has been done since that screen.
@@ -60,6 +62,7 @@ impl Session {
         loop {
             let started = Instant::now();
             self.settler.settle(&mut self.connection)?;
+            self.hastener.allow(Duration::ZERO);
             let settled = started.elapsed();
             self.changes = self.connection.display.changes;
             let (screen, sources) = self.tree.read(&mut self.connection)?;

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::{GLANCE, Session};
 use crate::driver::atspi::Desktop;
 use crate::driver::atspi::connection::{Connection, Lost};
+use crate::driver::atspi::hasten::Hastener;
 use crate::driver::atspi::settle::Settler;
 use crate::driver::atspi::tree::Tree;
 use crate::driver::atspi::world::{self, World};
@@ -43,6 +44,8 @@ impl Session {
                 before.map_or(value.clone(), |ours| format!("{} {value}", ours.display())),
             );
         }
+        let keeps_time = launch.is_in_real_time || launch.is_for_person;
+        let hastener = if keeps_time { Hastener::default() } else { Hastener::install(&mut sandbox)? };
         let application = sandbox.spawn_traced(&launch.command)?;
         connection.activity = sandbox.watch(&[&servers[0], &servers[1], &application]);
         let mut session = Self {
@@ -54,6 +57,7 @@ impl Session {
             door,
             desktop,
             settler: Settler::new(),
+            hastener,
             tree: Tree::default(),
             screen: Arc::default(),
             deed: None,
