@@ -6,6 +6,11 @@ actions("default", |screen, actions| if screen.url == "" { on_desktop(screen, ac
 if platform() == "windows" {
     let hazards = `[name=/${hazardous_names()}/i]`;
     actions("hazards", |screen, actions| actions.without(hazards));
+    // The sandbox denies it the clipboard, and a sound program may well throw on that.
+    actions("clipboard", |screen, actions| {
+        for keys in ["ctrl+x", "ctrl+c", "ctrl+v"] { actions.without(":focus", `key:${keys}`); }
+        actions.without(`:is(menuitem, button)[name=/^(cut|copy|paste)\b/i]`)
+    });
 }
 
 /// A regular expression for whatever prints, sends, buys, erases or signs out.

@@ -24,6 +24,11 @@ pub use windows as desktop;
 use crate::sandbox::{self, Policy, Sandbox};
 use crate::ui::{Deed, Gesture, Health, Observation, Point, Rect, Selector, WidgetId};
 
+/// How long a desktop application may live on without a window, before it counts as having quit.
+const WINDOWLESS: Duration = Duration::from_secs(3);
+/// How often to look while waiting for something that sends no event.
+const GLANCE: Duration = Duration::from_millis(10);
+
 /// Starts instances of an application.
 pub trait Driver: Send + Sync {
     /// Starts the application in `sandbox`, and returns when it is ready for use.

@@ -12,23 +12,44 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 
 #define SECOND 1000000000LL
-#define REAL(name) ({ static __typeof__(name) *real; real ?: (real = dlsym(RTLD_NEXT, #name)); })
 #define CALLER __builtin_return_address(0)
+/* The event loop watches its wake-up, the display and the bus. A wait for one socket must take its time. */
+#define EVENT_LOOP_FILES 3
 
 /* Gallivant gives a new order before each input, and when the application has settled. Times are in nanoseconds. */
 static const volatile struct { int64_t number, longest_jump, all_jumps; } *order;
 static int64_t order_seen, most_lead;
 static _Atomic int64_t lead;
 static _Thread_local __attribute__((tls_model("initial-exec"))) int is_main_thread;
-/* LibreOffice comes first. Qt 6 is left out: it shares the clock of the C++ library with the application. */
-static struct { const char *name; uintptr_t start, end; } toolkits[] = {
-    {"/libmergedlo.so"}, {"/libtllo.so"}, {"/libglib-2.0.so"}, {"/libQt5Core.so"}};
-enum { TOOLKITS = sizeof toolkits / sizeof *toolkits };
+
+/* Qt 6 is left out: it shares the clock of the C++ library with the application. */
+enum { GLIB, QT5, OFFICE, OFFICE_TOOLS, GSTREAMER, LIBRARIES };
+static struct { const char *name; uintptr_t start, end; } libraries[LIBRARIES] = {
+    {"/libglib-2.0.so"}, {"/libQt5Core.so"}, {"/libmergedlo.so"}, {"/libtllo.so"}, {"/libgstreamer-1.0.so"}};
+
+static __typeof__(clock_gettime) *real_clock_gettime;
+static __typeof__(gettimeofday) *real_gettimeofday;
+static __typeof__(poll) *real_poll;
+static __typeof__(ppoll) *real_ppoll;
+static __typeof__(pthread_cond_timedwait) *real_timedwait;
+
+static void find_real_functions(void) {
+    real_clock_gettime = dlsym(RTLD_NEXT, "clock_gettime");
+    real_gettimeofday = dlsym(RTLD_NEXT, "gettimeofday");
+    real_poll = dlsym(RTLD_NEXT, "poll");
+    real_ppoll = dlsym(RTLD_NEXT, "ppoll");
+    /* On x86-64, asking by name alone may give a version that no program uses any more. */
+    real_timedwait = dlvsym(RTLD_NEXT, "pthread_cond_timedwait", "GLIBC_2.3.2") ?: dlsym(RTLD_NEXT, "pthread_cond_timedwait");
+}
+
+/* Another library's constructor may run before ours. */
+#define REAL(function) (function ?: (find_real_functions(), function))
 
 __attribute__((constructor)) static void open_order(void) {
     int file = open(getenv("GALLIVANT_ORDER") ?: "", O_RDONLY | O_CLOEXEC);
@@ -36,22 +57,27 @@ __attribute__((constructor)) static void open_order(void) {
     close(file);
     order = mapped == MAP_FAILED ? 0 : mapped;
     is_main_thread = 1;
+    find_real_functions();
 }
 
-static int note_toolkit(struct dl_phdr_info *library, size_t size, void *unused) {
-    for (int index = 0; index < TOOLKITS; index++)
-        for (const ElfW(Phdr) *part = library->dlpi_phdr; part < library->dlpi_phdr + library->dlpi_phnum; part++)
-            if (part->p_type == PT_LOAD && part->p_flags & PF_X && strstr(library->dlpi_name, toolkits[index].name)) {
-                toolkits[index].start = library->dlpi_addr + part->p_vaddr;
-                toolkits[index].end = toolkits[index].start + part->p_memsz;
+static int note_library(struct dl_phdr_info *loaded, size_t size, void *unused) {
+    for (int index = 0; index < LIBRARIES; index++) {
+        if (libraries[index].end || !strstr(loaded->dlpi_name, libraries[index].name)) continue;
+        for (const ElfW(Phdr) *part = loaded->dlpi_phdr; part < loaded->dlpi_phdr + loaded->dlpi_phnum; part++)
+            if (part->p_type == PT_LOAD && part->p_flags & PF_X) {
+                libraries[index].start = loaded->dlpi_addr + part->p_vaddr;
+                libraries[index].end = libraries[index].start + part->p_memsz;
             }
+    }
     return 0;
+}
+
+static int is_in(int library, const void *code) {
+    return (uintptr_t)code >= libraries[library].start && (uintptr_t)code < libraries[library].end;
 }
 
 static int is_toolkit(const void *code) {
-    for (int index = 0; index < TOOLKITS; index++)
-        if ((uintptr_t)code >= toolkits[index].start && (uintptr_t)code < toolkits[index].end) return 1;
-    return 0;
+    return is_in(GLIB, code) || is_in(QT5, code) || is_in(OFFICE, code) || is_in(OFFICE_TOOLS, code);
 }
 
 static int64_t nanoseconds(struct timespec time) { return time.tv_sec * SECOND + time.tv_nsec; }
@@ -60,16 +86,17 @@ static struct timespec shifted(struct timespec time, int64_t by) {
     return (struct timespec){(nanoseconds(time) + by) / SECOND, (nanoseconds(time) + by) % SECOND};
 }
 
+/* An allocator may read the clock as it starts, when looking a function up would call it again. */
 int clock_gettime(clockid_t clock, struct timespec *time) {
-    int failed = REAL(clock_gettime)(clock, time);
+    int failed = real_clock_gettime ? real_clock_gettime(clock, time) : syscall(SYS_clock_gettime, clock, time);
     if (!failed && clock == CLOCK_MONOTONIC && is_toolkit(CALLER)) *time = shifted(*time, lead);
     return failed;
 }
 
 /* LibreOffice's toolkit sets its timer by GLib's wall clock. */
 int gettimeofday(struct timeval *time, void *zone) {
-    int failed = REAL(gettimeofday)(time, zone);
-    if (!failed && (toolkits[0].end || toolkits[1].end) && is_toolkit(CALLER)) {
+    int failed = real_gettimeofday ? real_gettimeofday(time, zone) : syscall(SYS_gettimeofday, time, zone);
+    if (!failed && (libraries[OFFICE].end || libraries[OFFICE_TOOLS].end) && is_toolkit(CALLER)) {
         struct timespec ahead = shifted((struct timespec){time->tv_sec, time->tv_usec * 1000}, lead);
         TIMESPEC_TO_TIMEVAL(time, &ahead);
     }
@@ -78,35 +105,34 @@ int gettimeofday(struct timeval *time, void *zone) {
 
 /* Qt's deadlines go back to the kernel's clock. One on the wall clock is decades larger. */
 int pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex, const struct timespec *until) {
-    static __typeof__(pthread_cond_timedwait) *real;
-    /* On x86-64, asking by name alone may give a version that no program uses any more. */
-    real = real ?: dlvsym(RTLD_NEXT, __func__, "GLIBC_2.3.2") ?: dlsym(RTLD_NEXT, __func__);
-    struct timespec real_until = is_toolkit(CALLER) && until->tv_sec < SECOND ? shifted(*until, -lead) : *until;
-    return real(condition, mutex, &real_until);
+    struct timespec real_until = is_in(QT5, CALLER) && until->tv_sec < SECOND ? shifted(*until, -lead) : *until;
+    return REAL(real_timedwait)(condition, mutex, &real_until);
 }
 
-/* Whether the event loop may skip a wait of this length. */
-static int may_skip(int64_t wait, const void *caller) {
-    if (!order || !is_main_thread || wait <= 0 || wait > order->longest_jump) return 0;
+/* Qt and LibreOffice also wait in GLib's event loop. */
+static int may_skip(int64_t wait, nfds_t files, const void *caller) {
+    if (!order || !is_main_thread || files < EVENT_LOOP_FILES || wait <= 0 || wait > order->longest_jump) return 0;
     if (order->number != order_seen) {
-        /* A script loads its toolkit late. */
-        if (!lead) dl_iterate_phdr(note_toolkit, 0);
+        /* Libraries may be loaded at any time. */
+        dl_iterate_phdr(note_library, 0);
         order_seen = order->number;
         most_lead = lead + order->all_jumps;
     }
-    return is_toolkit(caller) && lead + wait <= most_lead;
+    /* GStreamer takes its deadlines from GLib straight to the kernel. */
+    return is_in(GLIB, caller) && !libraries[GSTREAMER].end && lead + wait <= most_lead;
 }
 
 int poll(struct pollfd *files, nfds_t count, int milliseconds) {
     int64_t wait = milliseconds * (SECOND / 1000);
-    int skips = may_skip(wait, CALLER), ready = REAL(poll)(files, count, skips ? 0 : milliseconds);
+    int skips = may_skip(wait, count, CALLER), ready = REAL(real_poll)(files, count, skips ? 0 : milliseconds);
     if (skips && !ready) lead += wait;
     return ready;
 }
 
 int ppoll(struct pollfd *files, nfds_t count, const struct timespec *time, const sigset_t *signals) {
     int64_t wait = time ? nanoseconds(*time) : 0;
-    int skips = may_skip(wait, CALLER), ready = REAL(ppoll)(files, count, skips ? &(struct timespec){0} : time, signals);
+    int skips = may_skip(wait, count, CALLER);
+    int ready = REAL(real_ppoll)(files, count, skips ? &(struct timespec){0} : time, signals);
     if (skips && !ready) lead += wait;
     return ready;
 }

@@ -6,13 +6,25 @@ use windows::core::Owned;
 use super::surfaces::{Surface, is_solid};
 use super::window::{Window, desktop_area};
 use crate::driver::Picture;
-use crate::ui::Rect;
+use crate::ui::{Point, Rect};
+
+const PROBE_GAP: usize = 48;
 
 pub(super) fn picture(surfaces: &[Surface]) -> Option<Picture> {
     let area = surfaces.iter().map(|surface| surface.area).reduce(Rect::union)?.intersection(desktop_area());
     let whole = Some(area).filter(|area| !area.is_empty()).and_then(copy_screen)?;
     let mut picture = Picture { area, pixels: vec![0; whole.pixels.len()] };
-    for window in Window::all().into_iter().rev().filter(|&window| is_solid(window)) {
+    let mut windows = Window::all();
+    // Notifications and the Start menu lie above all others, and are in no list.
+    let places = (area.y..area.bottom())
+        .step_by(PROBE_GAP)
+        .flat_map(|y| (area.x..area.right()).step_by(PROBE_GAP).map(move |x| Point { x, y }));
+    for window in places.filter_map(Window::at).map(Window::top_level) {
+        if !windows.contains(&window) && !window.is_desktop() {
+            windows.insert(0, window);
+        }
+    }
+    for window in windows.into_iter().rev().filter(|&window| is_solid(window)) {
         if surfaces.iter().any(|surface| surface.process == window.maker().1) {
             picture.copy(window.area(), &whole);
         } else {

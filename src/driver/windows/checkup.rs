@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Desktop;
-use super::seat::Seat;
+use super::seat;
 use crate::driver::{Cancel, Driver, Lack, Launch, Requirement, TreeSource};
 use crate::sandbox::{Policy, Sandbox};
 use crate::ui::{Gesture, Health, Role, Scene, Verb};
@@ -19,7 +19,7 @@ pub fn requirements() -> Vec<Requirement> {
     };
     let driven = |source| drive(source).map_err(|why| why.to_string());
     vec![
-        requirement("an unlocked desktop", None, Seat::take().map(drop).map_err(|why| why.to_string())),
+        requirement("an unlocked desktop", None, seat::take().map(drop).map_err(|why| why.to_string())),
         requirement(
             "driving a window through UI Automation",
             Some("modern programs"),

@@ -1,39 +1,23 @@
 //! The right to use the desktop, which one instance has at a time.
 
-use std::os::windows::io::{FromRawHandle, OwnedHandle};
-
-use windows::Win32::Foundation::{ERROR_ALREADY_EXISTS, GetLastError, HANDLE};
+use windows::Win32::Foundation::HANDLE;
 use windows::Win32::System::StationsAndDesktops::{
     CloseDesktop, DESKTOP_CONTROL_FLAGS, DESKTOP_READOBJECTS, GetThreadDesktop, GetUserObjectInformationW,
     HDESK, OpenInputDesktop, UOI_NAME,
 };
-use windows::Win32::System::Threading::{CreateEventW, GetCurrentThreadId};
+use windows::Win32::System::Threading::GetCurrentThreadId;
 use windows::Win32::UI::HiDpi::{DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2, SetProcessDpiAwarenessContext};
 use windows::Win32::UI::WindowsAndMessaging::GetDesktopWindow;
-use windows::core::w;
 
 use super::window::Window;
 use crate::driver::Error;
+use crate::sandbox::Claim;
 
-pub(super) struct Seat {
-    _token: OwnedHandle,
-}
-
-impl Seat {
-    pub fn take() -> Result<Self, Error> {
-        // SAFETY: it takes no pointer. From here on all positions are in real pixels; a second call fails, harmlessly.
-        let _ = unsafe { SetProcessDpiAwarenessContext(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2) };
-        check()?;
-        // SAFETY: the handle is new, and has no other owner.
-        let (token, is_taken) = unsafe {
-            let event = CreateEventW(None, false, false, w!(r"Local\gallivant-desktop")).map_err(unusable)?;
-            (OwnedHandle::from_raw_handle(event.0), GetLastError() == ERROR_ALREADY_EXISTS)
-        };
-        if is_taken {
-            return Err(unusable("another worker or campaign is using it, and there is one pointer"));
-        }
-        Ok(Self { _token: token })
-    }
+pub(super) fn take() -> Result<Claim, Error> {
+    // SAFETY: it takes no pointer. From here on all positions are in real pixels; a second call fails, harmlessly.
+    let _ = unsafe { SetProcessDpiAwarenessContext(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2) };
+    check()?;
+    Claim::on("pointer").map_err(unusable)
 }
 
 pub(super) fn unusable(why: impl ToString) -> Error {
@@ -76,6 +60,7 @@ fn name_of(desktop: HDESK) -> Option<[u16; 128]> {
 mod tests {
     use windows::Win32::Foundation::GENERIC_ALL;
     use windows::Win32::System::StationsAndDesktops::{CreateDesktopW, SetThreadDesktop};
+    use windows::core::w;
 
     use super::*;
 

@@ -92,6 +92,11 @@ impl Window {
         Self::of(thread.hwndFocus)
     }
 
+    /// The root of all windows.
+    pub fn is_desktop(self) -> bool {
+        self.handle() == unsafe { GetDesktopWindow() }
+    }
+
     pub fn exists(self) -> bool {
         unsafe { IsWindow(Some(self.handle())) }.as_bool()
     }

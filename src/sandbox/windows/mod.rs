@@ -1,5 +1,6 @@
 //! On Windows, a sandbox is a throw-away profile, and its programs run in jobs at low integrity.
 
+mod claim;
 mod endings;
 mod integrity;
 mod job;
@@ -13,13 +14,14 @@ use std::io;
 use std::os::windows::io::OwnedHandle;
 use std::path::{Path, PathBuf};
 
+pub use claim::Claim;
 pub use endings::crash_name;
 pub use job::Job;
 pub use pipe::Pipe;
 pub use process::{Pid, Process};
 
 use super::{Error, Policy, RegistryValue, Sandbox};
-use registry::BorrowedKey;
+use registry::Loans;
 
 /// Ctrl-Break, which also stands for closing the console.
 const SIGBREAK: c_int = 21;
@@ -53,7 +55,7 @@ const PROFILE_FOLDERS: [&str; 5] =
 
 #[derive(Default)]
 pub(super) struct Walls {
-    keys: Vec<BorrowedKey>,
+    loans: Option<Loans>,
     _own_folder: Option<tempfile::TempDir>,
 }
 
@@ -78,7 +80,7 @@ impl Walls {
             .iter()
             .chain([&runtime])
             .try_for_each(fs_err::create_dir_all)?;
-        Ok((Self { keys: Vec::new(), _own_folder: Some(own_folder) }, [home, runtime]))
+        Ok((Self { loans: None, _own_folder: Some(own_folder) }, [home, runtime]))
     }
 
     pub fn reach(&self, inside: &Path) -> PathBuf {
@@ -154,10 +156,7 @@ impl Sandbox {
     /// Gives the application a key with just these values. The user's own is put back when the sandbox ends.
     pub fn reset_registry(&mut self, key: &str, values: &[(String, RegistryValue)]) -> Result<(), Error> {
         let path = registry::below_user(key)?;
-        if !self.walls.keys.iter().any(|borrowed| borrowed.holds(&path)) {
-            // The last to be taken goes back first, since it may hold an earlier one.
-            self.walls.keys.insert(0, BorrowedKey::take(&path, self.policy.isolated)?);
-        }
-        Ok(registry::set(&path, values)?)
+        let loans = self.walls.loans.take().map_or_else(Loans::open, Ok)?;
+        Ok(self.walls.loans.insert(loans).lend(&path, values, self.policy.isolated)?)
     }
 }

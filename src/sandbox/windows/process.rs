@@ -133,7 +133,7 @@ fn confine(child: &Child, job: &Job, is_isolated: bool) -> Result<(), Error> {
         job.restrict().map_err(refused("restrict a job"))?;
         integrity::lower(child).map_err(refused("lower a program's integrity"))?;
     }
-    job.admit(child)?;
+    job.admit(child).map_err(refused("put a program in a job"))?;
     Ok(resume(child.id())?)
 }
 

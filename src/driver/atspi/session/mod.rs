@@ -17,14 +17,10 @@ use super::settle::Settler;
 use super::tree::{Source, Tree};
 use super::x11::Door;
 use crate::driver::relay::Relay;
-use crate::driver::{Error, Instance, Launch, Listened, Performed, Picture};
+use crate::driver::{Error, GLANCE, Instance, Launch, Listened, Performed, Picture, WINDOWLESS};
 use crate::sandbox::{Process, Sandbox};
 use crate::ui::{Gesture, Health, Observation, Point, Screen};
 
-/// How often to look while waiting for something that sends no event.
-const GLANCE: Duration = Duration::from_millis(10);
-/// How long an application may live on without a window, before it counts as having quit.
-const WINDOWLESS: Duration = Duration::from_secs(3);
 /// How often a screen that changed while it was read is read again.
 const REREADS: usize = 2;
 

@@ -10,19 +10,15 @@ use std::time::{Duration, Instant};
 use super::capture;
 use super::hooks::{Duty, Hooks};
 use super::input::{Devices, claim_foreground};
-use super::seat::{self, Seat};
+use super::seat;
 use super::surfaces::{self, Surface};
 use super::tree::{Tree, Unread};
 use super::window::Window;
 use crate::driver::relay::{Relay, UserInput};
-use crate::driver::{Cancel, Error, Instance, Launch, Listened, Performed, Picture};
-use crate::sandbox::{Pid, Process, Sandbox};
+use crate::driver::{Cancel, Error, GLANCE, Instance, Launch, Listened, Performed, Picture, WINDOWLESS};
+use crate::sandbox::{Claim, Pid, Process, Sandbox};
 use crate::ui::{Gesture, Health, Observation, Point, Screen};
 
-/// How often to look while waiting for something that sends no event.
-const GLANCE: Duration = Duration::from_millis(10);
-/// How long an application may live on without a window, before it counts as having quit.
-const WINDOWLESS: Duration = Duration::from_secs(3);
 /// How long another program may keep it from the front.
 const UPSTAGED: Duration = Duration::from_secs(10);
 /// A screen that is still changing after this many readings is taken as it is.
@@ -36,6 +32,8 @@ pub(super) struct Session {
     cancels: [Cancel; 2],
     /// The process whose windows are driven.
     subject: Pid,
+    /// Until then, a launcher may still show a window beside that of the program which it has started.
+    is_ready: bool,
     /// How long it may leave a question unanswered.
     patience: Duration,
     tree: Tree,
@@ -51,7 +49,7 @@ pub(super) struct Session {
     /// Those that hold a person's input back.
     listener: Option<Hooks>,
     _hot_key: Option<Hooks>,
-    _seat: Seat,
+    _seat: Claim,
 }
 
 /// Why there is no screen.
@@ -78,11 +76,11 @@ impl Session {
         let owners: Vec<Pid> = all.iter().filter(|one| !one.floats()).map(|one| one.process).collect();
         let has_crashed = self.ending_of(self.subject).is_some_and(|ending| ending.crash().is_some());
         let Some(&newest) = owners.last().filter(|_| !has_crashed) else { return Vec::new() };
-        if !owners.contains(&self.subject) {
+        if !self.is_ready || !owners.contains(&self.subject) {
             self.subject = newest;
             self.application.follow(newest);
         }
-        if !self.launch.is_for_person {
+        if self.is_ready && !self.launch.is_for_person {
             // Such as the viewer that Help has opened.
             owners
                 .iter()
@@ -108,7 +106,7 @@ impl Session {
 
     /// Its windows, once it has dealt with its input and is in front.
     fn settled_surfaces(&mut self) -> Result<Vec<Surface>, Lost> {
-        let mut since = Instant::now();
+        let (mut since, mut upstaged, mut changes) = (Instant::now(), None, 0..MOST_READINGS);
         loop {
             self.check_cancel()?;
             let surfaces = self.own_surfaces();
@@ -122,13 +120,16 @@ impl Session {
                 continue;
             };
             self.settle(front)?;
-            if self.own_surfaces().iter().map(|now| now.window).ne(surfaces.iter().map(|then| then.window)) {
-                since = Instant::now();
+            since = Instant::now();
+            let has_changed =
+                self.own_surfaces().iter().map(|now| now.window).ne(surfaces.iter().map(|then| then.window));
+            if has_changed && (changes.next().is_some() || self.own_surfaces().is_empty()) {
+                continue;
             } else if self.launch.is_for_person || Window::foreground() == Some(front) {
                 return Ok(self.own_surfaces());
             } else {
                 seat::check()?;
-                if since.elapsed() > UPSTAGED {
+                if upstaged.get_or_insert(since).elapsed() > UPSTAGED {
                     return Err(seat::unusable("a window of another program stays in front").into());
                 }
                 claim_foreground();
@@ -146,7 +147,7 @@ impl Session {
             let (since, surfaces) = (Instant::now(), self.settled_surfaces());
             self.waited += since.elapsed();
             let surfaces = surfaces?;
-            match self.tree.read(&surfaces, self.launch.freeze_timeout) {
+            match self.tree.read(&surfaces) {
                 Ok(screen) => {
                     self.surfaces = surfaces;
                     let is_steady = last.as_ref() == Some(&screen);

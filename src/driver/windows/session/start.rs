@@ -7,7 +7,7 @@ use super::{GLANCE, Lost, Session};
 use crate::driver::relay::Relay;
 use crate::driver::windows::hooks::{Duty, Hooks};
 use crate::driver::windows::input::Devices;
-use crate::driver::windows::seat::Seat;
+use crate::driver::windows::seat;
 use crate::driver::windows::tree::Tree;
 use crate::driver::{Cancel, Error, Launch};
 use crate::sandbox::Sandbox;
@@ -23,7 +23,7 @@ impl Session {
         if stop.is_cancelled() {
             return Err(Error::Cancelled);
         }
-        let (seat, tree) = (Seat::take()?, Tree::new(launch.tree)?);
+        let (seat, tree) = (seat::take()?, Tree::new(launch.tree, launch.freeze_timeout)?);
         let hot_key =
             (!launch.is_for_person).then(|| Hooks::install(Duty::Guard(stop.clone()))).transpose()?;
         for (name, value) in &launch.environment {
@@ -41,6 +41,7 @@ impl Session {
             surfaces: Vec::new(),
             screen: Arc::default(),
             trouble: None,
+            is_ready: false,
             waited: Duration::ZERO,
             devices: Devices::new(),
             relay: Relay::default(),
@@ -49,7 +50,7 @@ impl Session {
             _seat: seat,
         };
         session.await_ready()?;
-        session.patience = launch.freeze_timeout;
+        (session.patience, session.is_ready) = (launch.freeze_timeout, true);
         if launch.is_for_person {
             session.listener()?;
         }

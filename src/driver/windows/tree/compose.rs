@@ -35,23 +35,15 @@ pub(super) fn screen(
     if let Some((_, front)) = windows.iter_mut().find(|(surface, _)| surface.is_front) {
         popups.into_iter().for_each(|(surface, popup)| attach(surface, popup, front));
     }
-    let usable = || windows.iter().filter(|(_, root)| root.has_control()).map(|(surface, _)| *surface);
-    let first = usable().min_by_key(|surface| (surface.kind != Kind::Frame, Some(surface.window) != *main));
-    *main = first
-        .map(|surface| surface.window)
-        .filter(|_| main.is_none_or(|main| is_outranked(main, first, surfaces)))
-        .or(*main);
+    let usable = windows.iter().filter(|(_, root)| root.has_control()).map(|(surface, _)| *surface);
+    let best = usable.min_by_key(|surface| (surface.kind != Kind::Frame, Some(surface.window) != *main));
+    // A dialog that outlasts the main window does not take its place.
+    *main = best.filter(|best| best.kind == Kind::Frame || main.is_none()).map(|best| best.window).or(*main);
     let mut composer = Composer { screen: Screen { area, widgets: Vec::new() }, layers: Vec::new() };
     for (surface, root) in windows {
         composer.add_window(surface, root, *main == Some(surface.window));
     }
     composer.screen
-}
-
-/// A main window gives way to a frame, if it is a dialog or has gone.
-fn is_outranked(main: Window, rival: Option<&Surface>, surfaces: &[Surface]) -> bool {
-    rival.is_some_and(|rival| rival.kind == Kind::Frame)
-        && !surfaces.iter().any(|surface| surface.window == main && surface.kind == Kind::Frame)
 }
 
 /// Puts a popup below the menu item or combo box that has opened it, or else into the window.

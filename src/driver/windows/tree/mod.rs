@@ -20,6 +20,7 @@ const SMALLEST_CANVAS: i32 = 60;
 pub(super) struct Tree {
     /// Without it, the Win32 windows are read.
     automation: Option<uia::Reader>,
+    patience: Duration,
     main: Option<Window>,
 }
 
@@ -56,21 +57,26 @@ fn lasting_id(id: String) -> String {
 }
 
 impl Tree {
-    pub fn new(source: Option<TreeSource>) -> Result<Self, Error> {
+    pub fn new(source: Option<TreeSource>, patience: Duration) -> Result<Self, Error> {
         let automation = match source {
             Some(TreeSource::Win32) => None,
             Some(TreeSource::Uia) => Some(
-                uia::Reader::start().map_err(|why| unusable(format!("it has no UI Automation ({why})")))?,
+                uia::Reader::start(patience)
+                    .map_err(|why| unusable(format!("it has no UI Automation ({why})")))?,
             ),
-            None => uia::Reader::start().inspect_err(|why| log::info!("no UI Automation: {why}")).ok(),
+            None => {
+                uia::Reader::start(patience).inspect_err(|why| log::info!("no UI Automation: {why}")).ok()
+            }
         };
-        Ok(Self { automation, main: None })
+        Ok(Self { automation, patience, main: None })
     }
 
     /// Each surface that does not float becomes a window of the screen, in the same order.
-    pub fn read(&mut self, surfaces: &[Surface], patience: Duration) -> Result<Screen, Unread> {
+    pub fn read(&mut self, surfaces: &[Surface]) -> Result<Screen, Unread> {
         let roots = match &mut self.automation {
-            Some(reader) => reader.read(surfaces.iter().map(|surface| surface.window).collect(), patience)?,
+            Some(reader) => {
+                reader.read(surfaces.iter().map(|surface| surface.window).collect(), self.patience)?
+            }
             None => surfaces.iter().map(win32::read).collect::<Result<_, _>>()?,
         };
         Ok(compose::screen(surfaces, roots, &mut self.main, desktop_area()))

@@ -135,9 +135,14 @@ impl Cached<'_> {
             .iter()
             .any(|open| branch == Some(open.0));
         let is_selected = self.is(Property::SelectionItemIsSelected)?;
-        let is_field = matches!(role, Role::TextBox | Role::Document);
-        let takes_text =
-            is_field && self.is(Property::IsValuePatternAvailable)? && !self.is(Property::ValueIsReadOnly)?;
+        let takes_text = match role {
+            Role::TextBox | Role::Document if self.is(Property::IsValuePatternAvailable)? => {
+                !self.is(Property::ValueIsReadOnly)?
+            }
+            // Rich text has no value, and only a call to the application would tell.
+            Role::Document => self.is(Property::IsKeyboardFocusable)?,
+            _ => false,
+        };
         let traits = [
             (Traits::DISABLED, !self.is(Property::IsEnabled)?),
             (Traits::FOCUSED, self.is(Property::HasKeyboardFocus)?),

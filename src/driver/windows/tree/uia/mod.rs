@@ -20,8 +20,6 @@ use windows::Win32::UI::Accessibility::{CUIAutomation8, IUIAutomation, IUIAutoma
 use super::{Node, Unread};
 use crate::driver::windows::window::Window;
 
-/// UI Automation's own limit for one call. It frees a thread that has been left behind.
-const CALL_LIMIT_MILLISECONDS: u32 = 30_000;
 const START_PATIENCE: Duration = Duration::from_secs(20);
 
 /// Fetches a window with all that lies below it.
@@ -36,8 +34,9 @@ pub(super) struct Reader {
 }
 
 impl Reader {
-    pub fn start() -> Result<Self, String> {
-        Self::start_with(Arc::new(connect))
+    /// UI Automation's own limits are set to `patience` too, which frees a thread that has been left behind.
+    pub fn start(patience: Duration) -> Result<Self, String> {
+        Self::start_with(Arc::new(move || connect(patience.as_millis().try_into().unwrap_or(u32::MAX))))
     }
 
     fn start_with(connect: Connect) -> Result<Self, String> {
@@ -72,12 +71,13 @@ fn why_unread(error: uiautomation::Error) -> Unread {
     if error.code().cast_unsigned() == UIA_E_TIMEOUT { Unread::Silent } else { Unread::Vanished }
 }
 
-fn connect() -> uiautomation::Result<Fetch> {
+fn connect(most_milliseconds: u32) -> uiautomation::Result<Fetch> {
     // SAFETY: the thread is new, and has joined no apartment. The crate's own constructor can set no time limit.
     let automation = unsafe {
         CoInitializeEx(None, COINIT_MULTITHREADED).ok()?;
         let automation: IUIAutomation2 = CoCreateInstance(&CUIAutomation8, None, CLSCTX_INPROC_SERVER)?;
-        automation.SetTransactionTimeout(CALL_LIMIT_MILLISECONDS)?;
+        automation.SetConnectionTimeout(most_milliseconds)?;
+        automation.SetTransactionTimeout(most_milliseconds)?;
         UIAutomation::from(IUIAutomation::from(automation))
     };
     // Its filter is the control view by default.

@@ -85,11 +85,13 @@ fn each_control_has_its_role_text_and_state() {
                 .with(IsEnabled, false)
                 .with(AutomationId, "197354")
                 .holding([small(Text, "Save")]),
+            large(Document, "Letter").with(IsKeyboardFocusable, true),
             large(Custom, "Map").with(IsKeyboardFocusable, true),
             small(Button, "Novel").with(uiautomation::types::UIProperty::ControlType, 59_999),
         ])
     });
-    let cases: [(&str, &[&str]); 11] = [
+    let cases: [(&str, &[&str]); 12] = [
+        ("document:editable", &["Letter"]),
         ("textbox:editable", &["Name", "Key", "Notes"]),
         (r#":focus[text="Zoë"]"#, &["Name"]),
         (r#":password[text=""]"#, &["Key"]),

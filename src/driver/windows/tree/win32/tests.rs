@@ -62,7 +62,8 @@ fn show_window_with_menus() -> windows::core::Result<()> {
 #[test]
 fn a_command_is_reached_through_two_menus() {
     let shown = std::thread::spawn(show_window_with_menus);
-    let (mut tree, mut devices) = (Tree::new(Some(TreeSource::Win32)).unwrap(), Devices::new());
+    let (mut tree, mut devices) =
+        (Tree::new(Some(TreeSource::Win32), Duration::MAX).unwrap(), Devices::new());
     devices.receivers = vec![std::process::id()];
     let steps: [(&[&str], _); 3] = [
         (&["main/menuitem:File/click", "main/canvas/click"], Traits::EXPANDABLE),
@@ -72,7 +73,7 @@ fn a_command_is_reached_through_two_menus() {
     for (expected, traits) in steps {
         let since = Instant::now();
         let target = loop {
-            let screen = tree.read(&surfaces::of(&devices.receivers), Duration::MAX).unwrap_or_default();
+            let screen = tree.read(&surfaces::of(&devices.receivers)).unwrap_or_default();
             let scene = Scene::new(Arc::new(screen), &[]);
             let screen = &scene.screen;
             let usable: Vec<_> =
