@@ -1,4 +1,4 @@
-//! `crash` (critical): the application was killed by a signal or an exception of Windows, or ended with a status other than 0.
+//! `crash` (critical): the application was killed by a signal or an exception, or ended with a status other than 0.
 
 import "canned/stacks" as stacks;
 

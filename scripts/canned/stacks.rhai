@@ -49,7 +49,7 @@ fn internal_error() {
         #"(?i:excepción no (?:controlada|manejada|capturada)|\berror interno\b|\bunbehandelte Ausnahme|\binterner Fehler|exception non (?:gérée|interceptée)|\berreur interne\b)"#,
         // The C runtime of Windows, .NET and Delphi.
         #"Runtime Error!|\bR60[0-3]\d\s+- |abort\(\) has been called|abnormal program termination|requested the Runtime to terminate|Run-Time Check Failure #\d|HEAP CORRUPTION DETECTED"#,
-        #"\bHRESULT: 0x[0-9A-F]{8}|\bAutomation error\b|\bList index out of bounds \("#,
+        #"\bException from HRESULT: 0x|\bAutomation error\b|\bList index out of bounds \("#,
         // An error number together with the name of a routine.
         #"(?i:\brun-?time error|\bLaufzeitfehler|\berreur d'exécution|\berror en tiempo de ejecución)\W{1,3}-?\d+"#,
         #"(?i:\b(?:error|fehler|erreur)\b)[^\d\n]{0,12}\d+\b(?s:.{0,200}?)(?:\b(?i:procedure|routine|function|module|sub|procedimiento|rutina|función|módulo|prozedur|funktion|procédure|fonction):?\s+['"]?[A-Za-z]\w*(?:[a-z][A-Z]|_|\(\))|\b(?:in|en|dans|at) ['"]?(?:\w+(?:\(\)|::\w)|(?:[A-Za-z]\w*\.)?[A-Za-z][a-z]+(?:[A-Z][a-z]+|_[A-Za-z]+)+(?:[^\w.]|\.?$|\.\s)))"#,

@@ -30,6 +30,7 @@ const WIDEST_SEARCH: usize = 4_000;
 const PATIENCE: u32 = 10;
 /// The cost of a step that is sure to arrive.
 const STEP: u32 = 100;
+const WORST_ODDS: f64 = 1_000.0;
 
 #[derive(Default)]
 pub(super) struct Explore {
@@ -89,11 +90,17 @@ fn importance(weight: f64) -> f64 {
     weight.min(1.0).powi(2)
 }
 
+fn is_among(candidates: &[Candidate], event: EventId) -> bool {
+    candidates.binary_search_by_key(&event, |own| own.event).is_ok()
+}
+
 impl Known {
     /// Where an edge of this event leads, and at what cost. `is_rash` if it would take back what has been set.
     fn ways(self, edge: &Edge, is_rash: bool) -> impl Iterator<Item = (StateId, u32)> {
-        // A step that leads there one time in three costs three.
-        let tried = edge.leads_to.iter().map(|(&to, &(times, _))| (to, STEP * edge.tries / times));
+        // A step that has led there one time in three costs nine: most such ways were open only once.
+        let odds = move |times: u32| (f64::from(edge.tries) / f64::from(times)).powi(2).min(WORST_ODDS);
+        let tried =
+            edge.leads_to.iter().map(move |(&to, &(times, _))| (to, (f64::from(STEP) * odds(times)) as u32));
         let guessed = self.leads_to.filter(|_| edge.tries == 0).map(|to| (to, 2 * STEP));
         let sets = self.changes_rows
             || matches!(self.kind, Some(Kind::Toggle(_) | Kind::Radio(_) | Kind::Setter(_)));
@@ -184,9 +191,7 @@ impl Explore {
         let (mut is_appraised, mut best) = (vec![false; graph.events().len()], None::<(Target, _)>);
         while let Some(Reverse((cost, id))) = queue.pop().filter(|_| budget > 0) {
             let (Some(state), (least, first)) = (graph.states().get(&id), ways[&id]) else { continue };
-            let is_offered = |event: &EventId| {
-                first.is_some() || candidates.binary_search_by_key(event, |own| own.event).is_ok()
-            };
+            let is_offered = |event: &EventId| first.is_some() || is_among(candidates, *event);
             for (&event, edge) in state.edges.iter().filter(|(event, _)| cost == least && is_offered(event)) {
                 budget = budget.saturating_sub(1);
                 // A key is on offer only where the focus is, which no state tells.
@@ -232,6 +237,14 @@ impl Strategy for Explore {
             }
             (known.kind, known.importance) =
                 (known.kind.filter(|&known| known == Kind::Door).or(Some(kind)), importance(weight));
+        }
+        // A state does not tell what is scrolled away or has the focus, so it may not keep what it has promised.
+        for &event in graph.states().get(&situation.state).into_iter().flat_map(|state| state.edges.keys()) {
+            let (is_offered, known) = (is_among(candidates, event), &mut self.events[event]);
+            if graph.events()[event].tries == 0 {
+                known.steps_in_vain =
+                    if is_offered { 0 } else { known.steps_in_vain.max(PATIENCE) + PATIENCE };
+            }
         }
         situation.setting_steps = situation.setting_steps.saturating_sub(1);
         // The turn passes to the commands, then to the settings, and then all pairs count as open again.
