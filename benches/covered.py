@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""covered.py FOLDER PACKAGE PROGRAM...: runs a Python program, and keeps in FOLDER the lines of PACKAGE that have run."""
+"""covered.py FOLDER PACKAGE PROGRAM...: runs a Python program, and keeps the lines of PACKAGE that have run."""
 
 import runpy
 import sys
@@ -11,7 +11,8 @@ import coverage
 
 def main() -> None:
     _, folder, package, *sys.argv = sys.argv
-    measured = coverage.Coverage(data_file=f"{folder}/.coverage", data_suffix=str(time.time_ns()), include=f"*/{package}/*")
+    own = str(time.time_ns())
+    measured = coverage.Coverage(data_file=f"{folder}/.coverage", data_suffix=own, include=f"*/{package}/*")
 
     # A sequence ends with SIGKILL.
     def save_every_second() -> None:

@@ -67,7 +67,8 @@ fn on_desktop(screen, actions) {
         .add("scroll-up", "scrollarea:has(> scrollbar), :is(table, tree, list):has(cell, listitem, treeitem)", 0.1)
         .add("scroll-down", "scrollbar:not(scrollarea > *)", 0.25)
         .add("key:escape", ":front:not(:main), :front:has(:blocked)", 0.5)
-        .add("close", ":front:not(:main)", 0.3)
+        // An open menu holds the pointer and the keyboard, so nobody could close its window.
+        .add("close", ":front:not(:main, :has(:blocked))", 0.3)
         .add("close", ":front:main:not(:has(:blocked))", 0.03)
         .add("raise", ":root:not(:front)", 0.3);
 

@@ -65,6 +65,24 @@ fn short_timers_fire_early_for_the_toolkit_alone_unless_real_time_is_wanted() {
 }
 
 #[test]
+fn a_dialog_is_not_closed_while_its_menu_is_open() {
+    let space = Workspace::new();
+    let dialog = "menu = Gtk.Menu(); menu.append(Gtk.MenuItem(label='Entry')); menu.show_all()\n\
+                  dialog = Gtk.Dialog(title='Rooms', transient_for=window)\n\
+                  dialog.vbox.add(Gtk.MenuButton(label='More', popup=menu)); dialog.show_all()";
+    let command = buttons(&[&format!("Open={dialog}")]);
+    let can_close = |clicks: &str| {
+        space.write(
+            "open.rhai",
+            &format!("on_start(|ui| for name in {clicks} {{ ui.click(`[name=\"${{name}}\"]`); }});"),
+        );
+        let tree = space.gallivant("spy open.rhai", &command).expect(0, &[]).output.clone();
+        tree.lines().find(|line| line.starts_with("dialog")).unwrap().contains("close")
+    };
+    assert_eq!([r#"["Open"]"#, r#"["Open", "More"]"#].map(can_close), [true, false]);
+}
+
+#[test]
 fn a_splash_screen_is_waited_out() {
     let space = Workspace::new();
     let splash = "splash = Gtk.Window(child=Gtk.Label(label='Loading')); splash.show_all(); later(1500, Gtk.main_quit); Gtk.main(); splash.destroy()";

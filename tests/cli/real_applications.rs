@@ -40,7 +40,7 @@ fn is_used_without_false_alarms(command: &[&str]) {
     assert_eq!(summary.problem, None);
     assert!(used.iter().all(|&times| times >= 5), "{used:?}");
     // These programs do have faults. One that is not known needs a look, and then a place here.
-    let known = ["UnsupportedCharsetException", "IllegalCharsetNameException"];
+    let known = ["UnsupportedCharsetException", "IllegalCharsetNameException", r#"because "button" is null"#];
     let unknown: Vec<_> = space
         .findings()
         .into_iter()

@@ -12,15 +12,17 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 
+/* glibc declares that `poll` only writes to its files. */
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+
 #define SECOND 1000000000LL
 #define CALLER __builtin_return_address(0)
-/* The event loop watches its wake-up, the display and the bus. A wait for one socket must take its time. */
-#define EVENT_LOOP_FILES 3
 
 /* Gallivant gives a new order before each input, and when the application has settled. Times are in nanoseconds. */
 static const volatile struct { int64_t number, longest_jump, all_jumps; } *order;
@@ -109,9 +111,16 @@ int pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex, co
     return REAL(real_timedwait)(condition, mutex, &real_until);
 }
 
+/* An event loop watches its wake-up, which is a file of no type. A wait for just a socket must take its time. */
+static int is_event_loop(const struct pollfd *files, nfds_t count) {
+    for (struct stat file; count--;)
+        if (!fstat(files[count].fd, &file) && !(file.st_mode & S_IFMT)) return 1;
+    return 0;
+}
+
 /* Qt and LibreOffice also wait in GLib's event loop. */
-static int may_skip(int64_t wait, nfds_t files, const void *caller) {
-    if (!order || !is_main_thread || files < EVENT_LOOP_FILES || wait <= 0 || wait > order->longest_jump) return 0;
+static int may_skip(int64_t wait, const struct pollfd *files, nfds_t count, const void *caller) {
+    if (!order || !is_main_thread || wait <= 0 || wait > order->longest_jump) return 0;
     if (order->number != order_seen) {
         /* Libraries may be loaded at any time. */
         dl_iterate_phdr(note_library, 0);
@@ -119,19 +128,19 @@ static int may_skip(int64_t wait, nfds_t files, const void *caller) {
         most_lead = lead + order->all_jumps;
     }
     /* GStreamer takes its deadlines from GLib straight to the kernel. */
-    return is_in(GLIB, caller) && !libraries[GSTREAMER].end && lead + wait <= most_lead;
+    return is_in(GLIB, caller) && !libraries[GSTREAMER].end && lead + wait <= most_lead && is_event_loop(files, count);
 }
 
 int poll(struct pollfd *files, nfds_t count, int milliseconds) {
     int64_t wait = milliseconds * (SECOND / 1000);
-    int skips = may_skip(wait, count, CALLER), ready = REAL(real_poll)(files, count, skips ? 0 : milliseconds);
+    int skips = may_skip(wait, files, count, CALLER), ready = REAL(real_poll)(files, count, skips ? 0 : milliseconds);
     if (skips && !ready) lead += wait;
     return ready;
 }
 
 int ppoll(struct pollfd *files, nfds_t count, const struct timespec *time, const sigset_t *signals) {
     int64_t wait = time ? nanoseconds(*time) : 0;
-    int skips = may_skip(wait, count, CALLER);
+    int skips = may_skip(wait, files, count, CALLER);
     int ready = REAL(real_ppoll)(files, count, skips ? &(struct timespec){0} : time, signals);
     if (skips && !ready) lead += wait;
     return ready;
