@@ -44,6 +44,18 @@ pub enum UserInput {
 
 /// An instance that holds a person's input back, until it is told to pass it on.
 pub(super) trait Relayed: Instance {
+    fn relay(&mut self) -> &mut Relay;
+
+    fn relay_for(&mut self, time: Duration, should_close: bool) -> Result<Listened, Error>
+    where
+        Self: Sized,
+    {
+        let mut relay = std::mem::take(self.relay());
+        let listened = relay.run(self, time, should_close);
+        *self.relay() = relay;
+        listened
+    }
+
     fn next_input(&mut self) -> Result<Option<UserInput>, Error>;
 
     fn has_ended(&mut self) -> bool;
@@ -103,7 +115,7 @@ fn keyboard_owner(screen: &Screen) -> Option<WidgetId> {
 }
 
 impl Relay {
-    pub fn run(
+    fn run(
         &mut self,
         instance: &mut dyn Relayed,
         time: Duration,

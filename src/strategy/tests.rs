@@ -1,9 +1,18 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::ui::{Observation, Role, Screen, Verb};
+use crate::ui::{Screen, Verb};
 
 const DEPTH: usize = 8;
+
+/// Shows the explorer the scene that `step` has led to, where each widget can be clicked. `None` if it gives up.
+fn choose_click(explorer: &mut Explorer, scene: &Scene, step: Option<Step>) -> Option<Step> {
+    let actions: Vec<Action> = scene.screen.ids().skip(1).map(|id| Action::new(id, Verb::Click)).collect();
+    let moment = Moment { step, ..Moment::default() };
+    let turn = Turn { moment: &moment, scene, faults: &[], actions: &actions };
+    explorer.see(&turn);
+    if let Choice::Act(chosen) = explorer.choose(&turn) { Some(*chosen) } else { None }
+}
 
 /// A corridor of rooms. Each has one button that leads on, and four that lead back to the start.
 fn room(number: usize) -> Scene {
@@ -20,15 +29,9 @@ fn actions_to_the_end(name: StrategyName) -> usize {
         let mut explorer = Explorer::new(&atlas, None, seed, 20_000);
         let (mut number, mut step, mut count) = (0, None, 0);
         while number < DEPTH {
-            let scene = room(number);
-            let buttons = scene.screen.ids().filter(|&id| scene.screen[id].role == Role::Button);
-            let actions: Vec<Action> = buttons.map(|id| Action::new(id, Verb::Click)).collect();
-            let moment = Moment { step: step.take(), seen: Observation::default(), ..Moment::default() };
-            let turn = Turn { moment: &moment, scene: &scene, faults: &[], actions: &actions };
-            explorer.see(&turn);
-            let Choice::Act(chosen) = explorer.choose(&turn) else { break };
+            let Some(chosen) = choose_click(&mut explorer, &room(number), step.take()) else { break };
             number = if chosen.label.contains("On") { number + 1 } else { 0 };
-            (step, count) = (Some(*chosen), count + 1);
+            (step, count) = (Some(chosen), count + 1);
         }
         count
     };
@@ -62,18 +65,13 @@ fn actions_for_all_pairs(name: StrategyName, seed: u64) -> usize {
             ),
             &[],
         );
-        let actions: Vec<Action> =
-            scene.screen.ids().skip(1).map(|id| Action::new(id, Verb::Click)).collect();
-        let moment = Moment { step: step.take(), ..Moment::default() };
-        let turn = Turn { moment: &moment, scene: &scene, faults: &[], actions: &actions };
-        explorer.see(&turn);
-        let Choice::Act(chosen) = explorer.choose(&turn) else { panic!("it has given up") };
+        let chosen = choose_click(&mut explorer, &scene, step.take()).expect("it goes on");
         let index = usize::from(chosen.event.widget.as_bytes()[chosen.event.widget.len() - 1] - b'A');
         match chosen.event.widget.starts_with("checkbox") {
             true => is_on[index] ^= true,
             false => met[index].iter_mut().zip(is_on).for_each(|(met, is_on)| *met |= is_on),
         }
-        (step, count) = (Some(*chosen), count + 1);
+        (step, count) = (Some(chosen), count + 1);
     }
     count
 }
@@ -98,19 +96,14 @@ fn actions_in_dialogs(atlas: &Atlas, seed: u64, has_new_button: bool) -> usize {
             }
         };
         let scene = Scene::new(Arc::new(Screen::from_outline(&outline).unwrap()), &[]);
-        let actions: Vec<Action> =
-            scene.screen.ids().skip(1).map(|id| Action::new(id, Verb::Click)).collect();
-        let moment = Moment { step: step.take(), ..Moment::default() };
-        let turn = Turn { moment: &moment, scene: &scene, faults: &[], actions: &actions };
-        explorer.see(&turn);
-        let Choice::Act(chosen) = explorer.choose(&turn) else { panic!("it has given up") };
+        let chosen = choose_click(&mut explorer, &scene, step.take()).expect("it goes on");
         match chosen.event.widget.trim_start_matches("button:") {
             "New" => return count,
             _ if !has_new_button && atlas.with_graph(|graph| graph.events_tried() == 140) => return count,
             "Back" => open = None,
             name => open = open.or(name.chars().next()),
         }
-        step = Some(*chosen);
+        step = Some(chosen);
     }
     unreachable!()
 }

@@ -16,7 +16,7 @@ use super::hasten::Hastener;
 use super::settle::Settler;
 use super::tree::{Source, Tree};
 use super::x11::Door;
-use crate::driver::relay::Relay;
+use crate::driver::relay::{Relay, Relayed};
 use crate::driver::{Error, GLANCE, Instance, Launch, Listened, Performed, Picture, WINDOWLESS};
 use crate::sandbox::{Process, Sandbox};
 use crate::ui::{Gesture, Health, Observation, Point, Screen};
@@ -199,10 +199,7 @@ impl Instance for Session {
     }
 
     fn listen(&mut self, time: Duration, should_close: bool) -> Result<Listened, Error> {
-        let mut relay = std::mem::take(&mut self.relay);
-        let listened = relay.run(self, time, should_close);
-        self.relay = relay;
-        listened
+        self.relay_for(time, should_close)
     }
 
     fn pointed_at(&mut self) -> Option<Point> {

@@ -4,10 +4,14 @@ use std::time::Duration;
 
 use super::Session;
 use crate::driver::Error;
-use crate::driver::relay::{Relayed, UserInput};
+use crate::driver::relay::{Relay, Relayed, UserInput};
 use crate::ui::{Button, Input, Modifier, Point, Rect};
 
 impl Relayed for Session {
+    fn relay(&mut self) -> &mut Relay {
+        &mut self.relay
+    }
+
     fn next_input(&mut self) -> Result<Option<UserInput>, Error> {
         let viewer = self.desktop.viewer.as_ref();
         Ok(viewer.ok_or_else(|| Error::NoDesktop("the application is not shown".to_owned()))?.next_input())

@@ -6,7 +6,7 @@ use windows::Win32::UI::Controls::{EM_REPLACESEL, EM_SETSEL};
 use windows::core::HSTRING;
 
 use super::{Lost, Session};
-use crate::driver::relay::{Relayed, UserInput};
+use crate::driver::relay::{Relay, Relayed, UserInput};
 use crate::driver::windows::input::{Withheld, claim_foreground};
 use crate::driver::windows::window::Window;
 use crate::driver::{Error, Instance, Performed};
@@ -125,6 +125,10 @@ fn is_press(input: &Input) -> bool {
 }
 
 impl Relayed for Session {
+    fn relay(&mut self) -> &mut Relay {
+        &mut self.relay
+    }
+
     fn next_input(&mut self) -> Result<Option<UserInput>, Error> {
         Ok(self.listener()?.next_input())
     }

@@ -14,7 +14,7 @@ use super::seat;
 use super::surfaces::{self, Surface};
 use super::tree::{Tree, Unread};
 use super::window::Window;
-use crate::driver::relay::{Relay, UserInput};
+use crate::driver::relay::{Relay, Relayed, UserInput};
 use crate::driver::{Cancel, Error, GLANCE, Instance, Launch, Listened, Performed, Picture, WINDOWLESS};
 use crate::sandbox::{Claim, Pid, Process, Sandbox};
 use crate::ui::{Gesture, Health, Observation, Point, Screen};
@@ -228,10 +228,7 @@ impl Instance for Session {
     }
 
     fn listen(&mut self, time: Duration, should_close: bool) -> Result<Listened, Error> {
-        let mut relay = std::mem::take(&mut self.relay);
-        let listened = relay.run(self, time, should_close);
-        self.relay = relay;
-        listened
+        self.relay_for(time, should_close)
     }
 
     fn pointed_at(&mut self) -> Option<Point> {
