@@ -13,6 +13,9 @@ oracle("error-dialog", |screen| {
     if shown.is_empty() { return; }
     let all = shown[0].window.find("label, listitem, textbox:not(:editable)").map(|part| part.text).join("\n");
     if all.matches(refusal) { return; }
+    // With its stack it is told from another fault with the same words.
+    let thrown = stacks::uncaught(screen, all + "\n");
+    if !thrown.is_empty() { return fault(thrown[-1].message, shown[0], "high").detail(all).identified_by(thrown[-1].identity); }
     let lines = shown[0].text.split("\n").filter(|line| line.matches(internal) && !line.matches(#"^\s+|^Traceback"#));
     let message = if lines.is_empty() { shown[0].text } else { lines[0] };
     fault(message, shown[0], "high").detail(all).identified_by(screen.gist(message))

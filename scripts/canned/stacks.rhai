@@ -97,13 +97,15 @@ private fn python(screen, output) {
 
 private fn java(screen, output) {
     let found = [];
-    let pattern = #"Exception (?:in thread "[^"]*"|occurred during event dispatching:)\s(?:.*?\[error\].*?: )?\s*(.+)\n?((?:.*\n){0,8}?(?:(?:.*\sat \S+\(.*\)|.*Caused by: .*|.*\.\.\. \d+ more)\n)+)?"#;
+    let pattern = #"Exception (?:in thread "[^"]*"|occurred during event dispatching:)\s+(.+)\n?((?:.*\n){0,8}?(?:(?:.*\sat \S+\(.*\)|.*Caused by: .*|.*\.\.\. \d+ more)\n)+)?"#;
     for trace in output.captures(pattern) {
         let frames = trace[2].captures(#"\sat (?:\S+/)?([\w$.<>]+)\("#).map(|frame| frame[1].substitute(#"\$\d+"#, ""));
         // Reading the screen can make the accessibility bridge throw. It also passes every event on.
         if frames.some(|frame| frame.starts_with("org.GNOME.Accessibility") && !frame.ends_with(".dispatchEvent")) { continue; }
         let own = frames.filter(|frame| !frame.matches(#"^(?:javax?|jdk|sun|com\.sun|org\.GNOME)\."#));
-        found.push(exception(screen, trace[1], trace[0], if own.is_empty() { frames } else { own }, !own.is_empty() && own[0] == frames[0]));
+        // A program may pass its standard error through a log, which puts the time before each line.
+        let thrown = trace[1].capture(#"(?:[\w$]+\.)+[\w$]*(?:Exception|Error)\b.*"#) ?? [trace[1]];
+        found.push(exception(screen, thrown[0], trace[0], if own.is_empty() { frames } else { own }, !own.is_empty() && own[0] == frames[0]));
     }
     found
 }

@@ -83,6 +83,11 @@ pub trait Instance: Send {
         Duration::ZERO
     }
 
+    /// How far ahead the application's clock is, because timers were made to fire early.
+    fn time_skipped(&self) -> Duration {
+        Duration::ZERO
+    }
+
     /// Sends the input, unless the target has moved or gone since it was observed.
     fn perform(&mut self, gesture: &Gesture) -> Result<Performed, Error>;
 
@@ -219,7 +224,7 @@ pub enum Error {
     EndedAtStart { program: String, ending: Health, stderr: String },
     #[error("`{program}` was not ready after {}: {seen}{}", humantime::format_duration(*.waited), quoted(.stderr))]
     NotReady { program: String, waited: Duration, seen: String, stderr: String },
-    /// Gallivant's own display, bus or browser failed, which is no fault of the application's.
+    /// Gallivant's own display, bus or browser failed, or somebody ended the application. It is not to blame.
     #[error("the {part} died: {cause}")]
     WorldLost { part: &'static str, cause: String },
     #[error("showing the application needs a desktop, and DISPLAY leads to none: {0}")]
@@ -249,6 +254,10 @@ impl Error {
             _ => "there is no way to that host",
         };
         Self::Site(format!("cannot reach {url} ({why}): {advice}"))
+    }
+
+    fn ended_from_outside(ending: &Health) -> Self {
+        Self::WorldLost { part: "application", cause: format!("it {ending} from outside") }
     }
 
     /// Whether the surroundings have failed, and may not the next time.

@@ -164,6 +164,7 @@ impl Sandbox {
     /// Writes a file of Gallivant's own, outside the home. Returns its path as the application sees it.
     pub fn stow(&self, name: &str, content: impl AsRef<[u8]>) -> Result<PathBuf, Error> {
         let path = self.runtime.join(name);
+        fs_err::create_dir_all(self.reach(path.parent().unwrap_or(&self.runtime)))?;
         fs_err::write(self.reach(&path), content)?;
         Ok(path)
     }

@@ -50,6 +50,8 @@ pub(super) struct Case {
     failed: HashSet<(Vec<Step>, bool)>,
     /// `None` until it is known whether the fault comes of itself, some time after its cause.
     is_late: Option<bool>,
+    /// The longest that a late fault can take to follow its cause, once a replay has shown that.
+    longest_delay: Option<Duration>,
     is_freeze: bool,
     /// The finding as it last showed to an application that had its full time to answer.
     proven: Option<Finding>,
@@ -76,6 +78,7 @@ impl Case {
             tries: 1,
             failed,
             is_late,
+            longest_delay: None,
             is_freeze: false,
             proven: None,
             pictures,
@@ -120,7 +123,7 @@ impl Case {
         }
     }
 
-    /// Makes a showing the finding's sequence, unless it is longer.
+    /// Makes a showing the finding's sequence, unless that is shorter and has shown too.
     fn adopt(&mut self, showing: Showing) {
         let counts = !showing.was_hurried;
         let finding = &mut self.finding;
@@ -132,9 +135,10 @@ impl Case {
         if self.is_late == Some(true) {
             // Whatever timer it waits for was set after the start.
             let enough = showing.at + showing.at / 4 + PROBE / 2;
-            finding.delay = if finding.delay.is_zero() { enough } else { finding.delay.min(enough) };
+            finding.delay = self.longest_delay.map_or(enough, |longest| longest.min(enough));
+            self.longest_delay = Some(finding.delay);
         }
-        if showing.steps.len() > finding.steps.len() {
+        if showing.steps.len() > finding.steps.len() && (self.proven.is_some() || finding.replays.shown > 0) {
             return;
         }
         if showing.steps != finding.steps {
@@ -171,6 +175,10 @@ impl Work<'_, '_> {
         }
         while self.case.finding.replays.shown == 0 && self.case.finding.replays.tried < FLAKY_CHECKS {
             self.check()?;
+            // A window that came late, or a list in another order, may have cut off a long sequence.
+            if self.case.finding.replays.shown == 0 {
+                self.shows(&self.case.finding.steps.clone(), true)?;
+            }
         }
         self.allow_for_flakiness();
         self.case.keys = self.case.finding.steps.clone();

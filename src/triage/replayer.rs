@@ -37,7 +37,7 @@ pub(super) struct Showing {
     /// The steps that were really taken, and the state before each.
     pub steps: Vec<Step>,
     pub states: Vec<StateId>,
-    /// The time from the start to the fault.
+    /// The time from the start to the fault, by the application's clock.
     pub at: Duration,
     /// It came during a wait, and not with a step.
     pub came_unprompted: bool,
@@ -118,7 +118,7 @@ impl Witness for Watch<'_> {
             return Ok(Instant::now() < self.deadline);
         };
         showing.last_picture = stage.picture(fault.widget)?;
-        (showing.fault, showing.at) = (Some(fault.clone()), turn.moment.at);
+        (showing.fault, showing.at) = (Some(fault.clone()), turn.moment.at + stage.instance().time_skipped());
         showing.came_unprompted = turn.moment.step.is_none() && stage.referee.view().has_previous();
         showing.is_freeze = turn.moment.seen.health.is_frozen();
         showing.was_hurried = self.attempt.freeze_timeout.is_some();

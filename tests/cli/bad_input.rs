@@ -47,8 +47,13 @@ fn a_program_without_dashes_gets_a_hint() {
 }
 
 #[test]
-fn a_display_or_bus_that_dies_is_not_blamed_on_the_application() {
-    for (server, message) in [("Xvfb", "the display died"), ("dbus-daemon", "the bus died")] {
+fn a_display_a_bus_or_a_blow_from_outside_is_not_blamed_on_the_application() {
+    for (victim, signal, message) in [
+        ("Xvfb", Signal::KILL, "the display died"),
+        ("dbus-daemon", Signal::KILL, "the bus died"),
+        ("buttons.py", Signal::KILL, "killed by SIGKILL from outside"),
+        ("buttons.py", Signal::TERM, "killed by SIGTERM from outside"),
+    ] {
         let space = Workspace::new();
         let started = "Work=open('ready/marks', 'a').write('x')";
         space.write("ready/keep", "");
@@ -58,8 +63,8 @@ fn a_display_or_bus_that_dies_is_not_blamed_on_the_application() {
         await_until("it is being explored", || {
             space.path("ready/marks").metadata().is_ok_and(|marks| marks.len() > 1)
         });
-        let (id, _) = run.descendants().into_iter().find(|(_, name)| name == server).unwrap();
-        kill_process(Pid::from_raw(id).unwrap(), Signal::KILL).unwrap();
+        let (id, _) = run.descendants().into_iter().find(|(_, name)| name == victim).unwrap();
+        kill_process(Pid::from_raw(id).unwrap(), signal).unwrap();
         run.await_line("Trying again");
         run.signal(Signal::INT);
         run.finish().expect(0, &[message]);

@@ -93,6 +93,15 @@ fn a_late_crash_is_one_finding_tied_to_its_cause() {
 }
 
 #[test]
+fn a_late_crash_is_tied_to_its_cause_though_other_steps_hasten_its_timer() {
+    let space = Workspace::new();
+    let command = buttons(&["Sync=later(1500, lambda: os._exit(5))", "Tick=later(250, lambda: 0)"]);
+    let run = space.run("--sequences 2 --triage-time 240s", &command);
+    let [found] = &space.summary().findings[..] else { panic!("{}", run.output) };
+    assert_eq!((found.steps, found.reproduced), (1, Some(true)), "{}", run.output);
+}
+
+#[test]
 fn a_fault_after_the_last_step_is_caught() {
     let space = Workspace::new();
     space

@@ -133,3 +133,35 @@ fn a_default_oracle_is_turned_off_by_name() {
         .run("p.rhai --sequences 1", &[fixture("buttons.py"), "Crash=os.abort()".into()])
         .expect(0, &[]);
 }
+
+#[test]
+fn a_program_that_kills_itself_has_crashed() {
+    let space = Workspace::new();
+    let command = buttons(&["Kill=os.kill(os.getpid(), 9)", "End=os.kill(os.getpid(), 15)"]);
+    space.run("--sequences 3", &command).expect(1, &[]);
+    assert_eq!(space.findings(), ["crash: SIGKILL", "crash: SIGTERM"]);
+}
+
+#[test]
+fn links_and_files_open_without_an_error() {
+    let space = Workspace::new();
+    let command = buttons(&[
+        "Help=Gtk.show_uri_on_window(window, 'help:buttons', 0)",
+        "Folder=Gtk.show_uri_on_window(window, 'file:///usr', 0)",
+        "Site=subprocess.run(['xdg-open', 'https://example.org'], check=True)",
+        "Page=import webbrowser; assert webbrowser.open('https://example.org')",
+    ]);
+    space.run("--actions 8", &command).expect(0, &["5 of 5 events tried"]);
+}
+
+#[test]
+fn dialogs_with_tracebacks_are_told_apart_by_where_the_last_one_ends() {
+    let space = Workspace::new();
+    let show = "import traceback; sys.excepthook = lambda *thrown: tell(''.join(traceback.format_exception(*thrown)))";
+    let command = buttons(&[show, "Cut=None.text", "Copy=try: 1 / 0\nexcept Exception: None.text"]);
+    space.run("--actions 8", &command).expect(1, &[]);
+    assert_eq!(
+        space.findings(),
+        ["error-dialog: AttributeError: 'NoneType' object has no attribute 'text'"; 2]
+    );
+}

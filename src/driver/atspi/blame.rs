@@ -18,11 +18,8 @@ const INNERMOST: usize = 16;
 /// `stdout` holds the JVM's report of a crash, or its threads after a freeze.
 pub(super) fn is_bridges_doing(health: &Health, stdout: &str) -> bool {
     let is_bridge = |frame: &str| BRIDGE_FRAMES.iter().any(|mark| frame.contains(mark));
-    // Swing's bridge makes any thread that changes a widget wait for the event thread, locks and all.
-    let waits_for_event_thread =
-        |thread: &str| thread.contains("AtkUtil.invokeInSwing") && thread.contains("- locked");
     match health {
-        Health::Frozen { .. } => stdout.split("\n\n").any(waits_for_event_thread),
+        Health::Frozen { .. } => is_swing_deadlock(stdout),
         Health::Killed { stack, .. } => {
             stack.iter().take(INNERMOST).any(|frame| is_bridge(frame))
                 || stdout.lines().any(|line| line.starts_with("# C ") && is_bridge(line))
@@ -31,17 +28,34 @@ pub(super) fn is_bridges_doing(health: &Health, stdout: &str) -> bool {
     }
 }
 
+/// Swing's bridge makes any thread that changes a widget wait for the event thread, which may be waiting for that one.
+fn is_swing_deadlock(threads: &str) -> bool {
+    let is_held_up = |thread: &str| {
+        thread.contains("AtkUtil.invokeInSwing")
+            && (thread.contains("emitSignal") || thread.contains("- locked"))
+    };
+    let is_busy_event_thread = |thread: &str| {
+        thread.starts_with("\"AWT-EventQueue")
+            && (thread.contains("RUNNABLE") || thread.contains("(sleeping)"))
+    };
+    threads.split("\n\n").any(is_held_up) && !threads.split("\n\n").any(is_busy_event_thread)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_deadlock_is_the_bridges_only_if_it_makes_a_thread_with_a_lock_wait() {
+    fn a_deadlock_is_the_bridges_only_if_it_holds_up_a_thread_that_the_event_thread_may_wait_for() {
         let frozen = Health::Frozen { stack: Vec::new() };
         let reader = "\"Thread-0\"\n\tat org.GNOME.Accessibility.AtkUtil.invokeInSwing(AtkUtil.java:68)\n";
         let holder = "\n\"Worker\"\n\tat shop.Status.update(Status.java:9)\n\t- locked <0x1>\n";
         assert!(!is_bridges_doing(&frozen, &format!("{reader}{holder}")));
         assert!(is_bridges_doing(&frozen, &format!("{reader}\t- locked <0x1>\n")));
+        let painter = format!("{reader}\tat org.GNOME.Accessibility.AtkWrapper.emitSignal(Native Method)\n");
+        let beside = |state| format!("\"AWT-EventQueue-0\"\n   java.lang.Thread.State: {state}\n\n{painter}");
+        assert!(is_bridges_doing(&frozen, &beside("WAITING (on object monitor)")));
+        assert!(!is_bridges_doing(&frozen, &beside("RUNNABLE")));
     }
 
     #[test]

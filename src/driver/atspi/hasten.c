@@ -24,8 +24,9 @@
 #define SECOND 1000000000LL
 #define CALLER __builtin_return_address(0)
 
-/* Gallivant gives a new order before each input, and when the application has settled. Times are in nanoseconds. */
-static const volatile struct { int64_t number, longest_jump, all_jumps; } *order;
+/* Gallivant gives a new order before each input, and when the application has settled. `skipped` is the answer: the
+   greatest lead of any process. Times are in nanoseconds. */
+static volatile struct { int64_t number, longest_jump, all_jumps, skipped; } *order;
 static int64_t order_seen, most_lead;
 static _Atomic int64_t lead;
 static _Thread_local __attribute__((tls_model("initial-exec"))) int is_main_thread;
@@ -54,8 +55,8 @@ static void find_real_functions(void) {
 #define REAL(function) (function ?: (find_real_functions(), function))
 
 __attribute__((constructor)) static void open_order(void) {
-    int file = open(getenv("GALLIVANT_ORDER") ?: "", O_RDONLY | O_CLOEXEC);
-    void *mapped = mmap(0, sizeof *order, PROT_READ, MAP_SHARED, file, 0);
+    int file = open(getenv("GALLIVANT_ORDER") ?: "", O_RDWR | O_CLOEXEC);
+    void *mapped = mmap(0, sizeof *order, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     close(file);
     order = mapped == MAP_FAILED ? 0 : mapped;
     is_main_thread = 1;
@@ -131,10 +132,14 @@ static int may_skip(int64_t wait, const struct pollfd *files, nfds_t count, cons
     return is_in(GLIB, caller) && !libraries[GSTREAMER].end && lead + wait <= most_lead && is_event_loop(files, count);
 }
 
+static void skip(int64_t wait) {
+    if ((lead += wait) > order->skipped) order->skipped = lead;
+}
+
 int poll(struct pollfd *files, nfds_t count, int milliseconds) {
     int64_t wait = milliseconds * (SECOND / 1000);
     int skips = may_skip(wait, files, count, CALLER), ready = REAL(real_poll)(files, count, skips ? 0 : milliseconds);
-    if (skips && !ready) lead += wait;
+    if (skips && !ready) skip(wait);
     return ready;
 }
 
@@ -142,6 +147,6 @@ int ppoll(struct pollfd *files, nfds_t count, const struct timespec *time, const
     int64_t wait = time ? nanoseconds(*time) : 0;
     int skips = may_skip(wait, files, count, CALLER);
     int ready = REAL(real_ppoll)(files, count, skips ? &(struct timespec){0} : time, signals);
-    if (skips && !ready) lead += wait;
+    if (skips && !ready) skip(wait);
     return ready;
 }

@@ -9,6 +9,8 @@ use crate::sandbox::{Error, Sandbox};
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/hasten.so"));
 /// A timer further off than this is not part of the answer to an input.
 const LONGEST_JUMP: Duration = Duration::from_millis(260);
+/// The answer follows the order in their file.
+const ORDER_SIZE: usize = 24;
 
 /// The default leaves time as it is.
 #[derive(Default)]
@@ -20,7 +22,8 @@ pub(super) struct Hastener {
 impl Hastener {
     /// For all that starts in the sandbox from now on.
     pub fn install(sandbox: &mut Sandbox) -> Result<Self, Error> {
-        let (library, order) = (sandbox.stow("hasten.so", LIBRARY)?, sandbox.stow("order", [0; 24])?);
+        let (library, order) =
+            (sandbox.stow("hasten.so", LIBRARY)?, sandbox.stow("order", [0; ORDER_SIZE + 8])?);
         // AddressSanitizer would refuse to run behind any other library.
         let additions =
             [("LD_PRELOAD", library.as_os_str()), ("ASAN_OPTIONS", OsStr::new("verify_asan_link_order=0"))];
@@ -29,7 +32,7 @@ impl Hastener {
             sandbox.set_variable(name, all.join(OsStr::new(":")));
         }
         sandbox.set_variable("GALLIVANT_ORDER", &order);
-        let order = fs_err::OpenOptions::new().write(true).open(sandbox.reach(&order))?;
+        let order = fs_err::OpenOptions::new().read(true).write(true).open(sandbox.reach(&order))?;
         Ok(Self { order: Some(order.into_file()), orders_given: 0 })
     }
 
@@ -39,5 +42,14 @@ impl Hastener {
         self.orders_given += 1;
         let order = [self.orders_given, LONGEST_JUMP.as_nanos() as i64, all_jumps.as_nanos() as i64];
         let _ = file.write_all_at(order.map(i64::to_ne_bytes).as_flattened(), 0);
+    }
+
+    /// How far the clock has jumped in all.
+    pub fn skipped(&self) -> Duration {
+        let mut answer = [0; 8];
+        if let Some(file) = &self.order {
+            let _ = file.read_exact_at(&mut answer, ORDER_SIZE as u64);
+        }
+        Duration::from_nanos(u64::from_ne_bytes(answer))
     }
 }

@@ -5,6 +5,7 @@ mod bus;
 mod connection;
 mod habits;
 mod hasten;
+mod openers;
 mod registry;
 mod requirements;
 mod session;

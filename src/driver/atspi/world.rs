@@ -12,7 +12,7 @@ use super::bus::Link;
 use super::requirements::JAVA_BRIDGE;
 use super::x11::{self, Display};
 use crate::driver::{Cancel, Error};
-use crate::sandbox::{self, Process, Sandbox};
+use crate::sandbox::{Process, Sandbox};
 
 const SERVER_TIMEOUT: Duration = Duration::from_secs(30);
 const GTK_SETTINGS: &str =
@@ -123,10 +123,7 @@ fn configure_toolkits(sandbox: &mut Sandbox) -> Result<(), Error> {
     // As system defaults, so that a protocol's own settings in the home still count.
     let defaults = sandbox.runtime().join("xdg");
     for version in ["gtk-3.0", "gtk-4.0"] {
-        let folder = sandbox.reach(&defaults.join(version));
-        let written = fs_err::create_dir_all(&folder)
-            .and_then(|()| fs_err::write(folder.join("settings.ini"), GTK_SETTINGS));
-        written.map_err(sandbox::Error::from)?;
+        sandbox.stow(&format!("xdg/{version}/settings.ini"), GTK_SETTINGS)?;
     }
     sandbox.set_variable("XDG_CONFIG_DIRS", format!("/etc/xdg:{}", defaults.display()));
     for (name, value) in TOOLKIT_VARIABLES {

@@ -16,7 +16,10 @@ use rustix::thread::{self, CapabilitySet, ThreadNameSpaceType};
 
 use super::activity::stat_field;
 use super::namespaces::checked;
-use super::tracer::Tracer;
+use super::tracer::{Tracer, is_from_outside};
+
+/// Added to the wait status of a process that somebody outside the command has ended.
+pub(super) const FROM_OUTSIDE: i32 = 1 << 24;
 
 /// What a keeper needs, made ready before the fork.
 pub(super) struct Orders {
@@ -98,6 +101,7 @@ fn keep(command: Pid, line: BorrowedFd, mut tracer: Option<Tracer>) -> ! {
             }
             // Threads end by the thousand, and always well.
             task if status == 0 && task != command.as_raw_pid() => {}
+            task if is_from_outside(status, tracer.as_ref()) => _ = report([task, status | FROM_OUTSIDE]),
             task => _ = report([task, status]),
         }
     }

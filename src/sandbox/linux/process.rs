@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use super::keeper::Orders;
+use super::keeper::{FROM_OUTSIDE, Orders};
 use super::namespaces::Namespaces;
 use super::{Pipe, stack};
 use crate::sandbox::output::Output;
@@ -29,6 +29,7 @@ pub struct Process {
     /// The wait status of the command, and of each descendant that ended badly.
     endings: HashMap<Pid, ExitStatus>,
     is_over: bool,
+    earlier_memory_kills: Option<u64>,
     stdout: Output,
     stderr: Output,
     dump: Option<File>,
@@ -64,6 +65,7 @@ impl Process {
             dump: dump.map(File::from),
             endings: HashMap::new(),
             is_over: false,
+            earlier_memory_kills: memory_kills(),
             child,
             line,
             keeper,
@@ -105,6 +107,18 @@ impl Process {
         Some(Health::Killed { signal: name.map_or_else(|| format!("signal {signal}"), str::to_owned), stack })
     }
 
+    /// The ending of the command or this descendant, or with `None` of any, if somebody else brought it about.
+    /// One that may have run the machine out of memory has itself to blame.
+    pub fn ending_from_outside(&mut self, descendant: Option<Pid>) -> Option<Health> {
+        self.is_over();
+        let matters = |pid| pid == self.command || descendant.is_none_or(|descendant| pid == descendant);
+        let (&pid, _) = self
+            .endings
+            .iter()
+            .find(|&(&pid, status)| matters(pid) && status.into_raw() & FROM_OUTSIDE != 0)?;
+        self.ending_of(pid).filter(|_| memory_kills() == self.earlier_memory_kills)
+    }
+
     /// The whole lines written since the last call, and with `all` also an unfinished one.
     pub fn stdout(&self, all: bool) -> String {
         self.stdout.take(all)
@@ -127,6 +141,12 @@ impl Process {
         }
         !self.is_over
     }
+}
+
+/// How many processes the kernel has ended for want of memory.
+fn memory_kills() -> Option<u64> {
+    let counts = std::fs::read_to_string("/proc/vmstat").ok()?;
+    counts.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
 }
 
 fn read_pair(line: &mut UnixStream) -> io::Result<(i32, i32)> {

@@ -5,7 +5,7 @@
 use std::os::fd::BorrowedFd;
 
 use rustix::io::{Errno, pread, pwrite};
-use rustix::process::Pid;
+use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 
 use super::keeper::open_in_proc;
 
@@ -14,6 +14,8 @@ pub(super) const STACK_BYTES: usize = 128 * 1024;
 const PAGE: usize = 4096;
 const CRASH_SIGNALS: [i32; 7] =
     [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGABRT, libc::SIGTRAP, libc::SIGSYS];
+/// What people and supervisors end a program with.
+const ENDING_SIGNALS: [i32; 4] = [libc::SIGKILL, libc::SIGTERM, libc::SIGINT, libc::SIGHUP];
 
 /// The instruction, stack and frame pointers, and the link register where there is one.
 pub(super) type Registers = [u64; 4];
@@ -28,6 +30,14 @@ pub(super) struct Tracer<'a> {
     dump: BorrowedFd<'a>,
     /// The last crash signal delivered. Runtimes handle many of them and go on.
     last: Option<Signalled>,
+    /// The last ending signal that the command or a descendant sent itself.
+    own_blow: Option<i32>,
+}
+
+/// Whether a wait status is that of a process which somebody else has ended. Untraced, that is presumed.
+pub(super) fn is_from_outside(status: i32, tracer: Option<&Tracer>) -> bool {
+    let signal = libc::WTERMSIG(status);
+    ENDING_SIGNALS.contains(&signal) && tracer.is_none_or(|tracer| tracer.own_blow != Some(signal))
 }
 
 impl<'a> Tracer<'a> {
@@ -37,7 +47,7 @@ impl<'a> Tracer<'a> {
         let options = follow | libc::PTRACE_O_TRACEEXIT | libc::PTRACE_O_EXITKILL;
         // SAFETY: this request reads and writes no memory.
         unsafe { libc::ptrace(libc::PTRACE_SEIZE, command.as_raw_pid(), 0usize, options as usize) };
-        Self { dump, last: None }
+        Self { dump, last: None, own_blow: None }
     }
 
     /// Lets a stopped task go on as if it were not traced.
@@ -60,15 +70,18 @@ impl<'a> Tracer<'a> {
     }
 
     fn note_signal(&mut self, task: i32, signal: i32) {
+        // SAFETY: an all-zero `siginfo_t` is valid, and the kernel writes exactly one.
+        let (was_raised, sender) = unsafe {
+            let mut info: libc::siginfo_t = std::mem::zeroed();
+            libc::ptrace(libc::PTRACE_GETSIGINFO, task, 0usize, &mut info);
+            (info.si_code <= 0, info.si_pid())
+        };
+        if ENDING_SIGNALS.contains(&signal) && is_traced(sender) {
+            self.own_blow = Some(signal);
+        }
         if !CRASH_SIGNALS.contains(&signal) {
             return;
         }
-        // SAFETY: an all-zero `siginfo_t` is valid, and the kernel writes exactly one.
-        let was_raised = unsafe {
-            let mut info: libc::siginfo_t = std::mem::zeroed();
-            libc::ptrace(libc::PTRACE_GETSIGINFO, task, 0usize, &mut info);
-            info.si_code <= 0
-        };
         // A crash handler that raises the signal again must not hide where the first one struck.
         let is_echo =
             was_raised && self.last.as_ref().is_some_and(|last| (last.task, last.signal) == (task, signal));
@@ -77,14 +90,18 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn note_exit(&self, task: i32) -> Result<(), Errno> {
-        let Some(last) = self.last.as_ref().filter(|last| last.task == task) else { return Ok(()) };
+    fn note_exit(&mut self, task: i32) -> Result<(), Errno> {
         let mut status: libc::c_ulong = 0;
         // SAFETY: the kernel writes one `c_ulong`.
         unsafe { libc::ptrace(libc::PTRACE_GETEVENTMSG, task, 0usize, &mut status) };
-        if libc::WTERMSIG(status as i32) != last.signal {
-            return Ok(());
+        let signal = libc::WTERMSIG(status as i32);
+        // SIGKILL names no sender, but a thread that sends it to its own process dies in that call.
+        if signal == libc::SIGKILL && is_sending_signal(task) {
+            self.own_blow = Some(signal);
         }
+        let Some(last) = self.last.as_ref().filter(|last| (last.task, last.signal) == (task, signal)) else {
+            return Ok(());
+        };
         rustix::fs::ftruncate(self.dump, 0)?;
         let header = pwrite(self.dump, last.registers.map(u64::to_ne_bytes).as_flattened(), 0)?;
         self.copy(task, "mem", last.registers[1], STACK_BYTES, header)?;
@@ -100,6 +117,19 @@ impl<'a> Tracer<'a> {
         }
         Ok(())
     }
+}
+
+/// Only children and tracees can be waited for.
+fn is_traced(process: i32) -> bool {
+    let any = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    process > 0 && Pid::from_raw(process).is_some_and(|pid| waitid(WaitId::Pid(pid), any).is_ok())
+}
+
+fn is_sending_signal(task: i32) -> bool {
+    let mut text = [0; 8];
+    let _ = open_in_proc(task, "syscall").and_then(|file| rustix::io::read(file, &mut text));
+    let call = str::from_utf8(&text).ok().and_then(|text| text.split(' ').next()?.parse().ok());
+    call.is_some_and(|call| [libc::SYS_kill, libc::SYS_tkill, libc::SYS_tgkill].contains(&call))
 }
 
 fn registers(task: i32) -> Registers {

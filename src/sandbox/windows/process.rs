@@ -98,6 +98,11 @@ impl Process {
     }
 
     /// The whole lines written since the last call, and with `all` also an unfinished one.
+    /// Windows does not tell a process that was ended from one that chose to end.
+    pub fn ending_from_outside(&mut self, _descendant: Option<Pid>) -> Option<Health> {
+        None
+    }
+
     pub fn stdout(&self, all: bool) -> String {
         self.stdout.take(all)
     }

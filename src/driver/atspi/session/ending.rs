@@ -36,8 +36,7 @@ impl Session {
                 _ => self.connection.doze(GLANCE / 10),
             }
         }
-        self.check_servers()?;
-        Ok(Err(self.ending(subject)))
+        self.ending(subject).map(Err)
     }
 
     /// Makes a frozen application tell where it stands. Java and Python print that, and the rest is traced.
@@ -58,13 +57,17 @@ impl Session {
     }
 
     /// A script around the application may hide or garble its ending, so its own counts first.
-    pub(super) fn ending(&mut self, subject: Option<Pid>) -> Health {
+    pub(super) fn ending(&mut self, subject: Option<Pid>) -> Result<Health, Error> {
+        self.check_servers()?;
+        if let Some(ending) = self.application.ending_from_outside(subject) {
+            return Err(Error::ended_from_outside(&ending));
+        }
         let mut processes = subject.into_iter().chain([self.application.id()]);
-        processes.find_map(|pid| self.application.ending_of(pid)).unwrap_or(Health::Exited(0))
+        Ok(processes.find_map(|pid| self.application.ending_of(pid)).unwrap_or(Health::Exited(0)))
     }
 
     /// An application dies or hangs with its display or bus, and is not to blame for that.
-    pub(super) fn check_servers(&mut self) -> Result<(), Error> {
+    fn check_servers(&mut self) -> Result<(), Error> {
         for (server, part) in self.servers.iter_mut().zip(["display", "bus"]) {
             if let Some(ending) = server.wait(Duration::ZERO) {
                 return Err(lost(part)(format!("it {ending}. {}", server.stderr(true).trim())));

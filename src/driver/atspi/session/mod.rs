@@ -176,6 +176,10 @@ impl Instance for Session {
         self.took.saturating_sub(self.reading)
     }
 
+    fn time_skipped(&self) -> Duration {
+        self.hastener.skipped()
+    }
+
     fn perform(&mut self, gesture: &Gesture) -> Result<Performed, Error> {
         let sent = self.send(gesture);
         self.deferring(sent, Performed::Outdated)

@@ -8,6 +8,7 @@ use super::{GLANCE, Session};
 use crate::driver::atspi::Desktop;
 use crate::driver::atspi::connection::{Connection, Lost};
 use crate::driver::atspi::hasten::Hastener;
+use crate::driver::atspi::openers;
 use crate::driver::atspi::settle::Settler;
 use crate::driver::atspi::tree::Tree;
 use crate::driver::atspi::world::{self, World};
@@ -43,6 +44,9 @@ impl Session {
                 name,
                 before.map_or(value.clone(), |ours| format!("{} {value}", ours.display())),
             );
+        }
+        if !launch.is_for_person {
+            openers::install(&mut sandbox)?;
         }
         let keeps_time = launch.is_in_real_time || launch.is_for_person;
         let hastener = if keeps_time { Hastener::default() } else { Hastener::install(&mut sandbox)? };
@@ -92,10 +96,9 @@ impl Session {
                 }
             }
             if self.application.is_over() {
-                self.check_servers()?;
                 return Err(Error::EndedAtStart {
                     program,
-                    ending: self.ending(failure),
+                    ending: self.ending(failure)?,
                     stderr: self.application.stderr(true),
                 });
             }

@@ -167,7 +167,7 @@ impl Context {
                 else {
                     return;
                 };
-                let cause = if self.served.contains(url) { "history" } else { cause };
+                let cause = if kind == "Document" && self.served.contains(url) { "history" } else { cause };
                 if status >= 400 {
                     let message = format!(
                         "{status} for {method} {}",

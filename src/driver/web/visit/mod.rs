@@ -58,9 +58,13 @@ impl Visit {
     }
 
     /// How the server has ended, if it has. One that leaves a daemon behind lives on in that.
-    fn server_ending(&mut self, patience: Duration) -> Option<Health> {
-        let server = self.server.as_mut()?;
-        server.wait(patience).filter(|ending| ending.crash().is_some() || server.is_over())
+    fn server_ending(&mut self, patience: Duration) -> Result<Option<Health>, Error> {
+        let Some(server) = &mut self.server else { return Ok(None) };
+        let ending = server.wait(patience).filter(|ending| ending.crash().is_some() || server.is_over());
+        match ending.as_ref().and_then(|_| server.ending_from_outside(None)) {
+            Some(blow) => Err(Error::ended_from_outside(&blow)),
+            None => Ok(ending),
+        }
     }
 
     /// The page's own trouble is kept for the next observation.
@@ -76,7 +80,7 @@ impl Instance for Visit {
         let Heard { incidents, console, unreachable, .. } = std::mem::take(&mut self.context().heard);
         let mut incidents: Vec<_> = incidents.into_iter().map(|(incident, _)| incident).collect();
         let is_unanswered = unreachable.is_some() || self.sight.screen.widgets.len() == 1;
-        let ending = self.server_ending(if is_unanswered { LAST_BREATH } else { Duration::ZERO });
+        let ending = self.server_ending(if is_unanswered { LAST_BREATH } else { Duration::ZERO })?;
         let has_thrown = incidents.iter().any(|incident| {
             incident.kind == IncidentKind::Exception && incident.message.contains("is not defined")
         });

@@ -63,7 +63,7 @@ impl Visit {
         };
         let (deadline, url) = (Instant::now() + patience, self.context().site.url.clone());
         loop {
-            if let Some(ending) = self.server_ending(Duration::ZERO) {
+            if let Some(ending) = self.server_ending(Duration::ZERO)? {
                 let stderr = self.server.as_ref().map(|server| server.stderr(true)).unwrap_or_default();
                 return Err(Error::EndedAtStart { program: launch.command[0].clone(), ending, stderr });
             } else if cancel.is_cancelled() {

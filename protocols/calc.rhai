@@ -1,0 +1,1 @@
+app(#{ command: ["soffice", "--calc", "--norestore", "--nologo"], start_timeout: 60 });
