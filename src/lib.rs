@@ -3,6 +3,9 @@
 //!
 //! Start at [`workflow`], which has each whole job as one call. A module uses only those in the groups
 //! below its own.
+//!
+//! In the repository, `examples/campaign_test.rs` runs a campaign inside a Rust test, `examples/own_driver.rs`
+//! implements [`driver::Driver`], and `examples/usage_suite.rs` models usage profiles.
 
 pub mod workflow;
 

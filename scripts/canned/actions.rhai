@@ -72,7 +72,12 @@ fn on_desktop(screen, actions) {
         .add("close", ":front:main:not(:has(:blocked))", 0.03)
         .add("raise", ":root:not(:front)", 0.3);
 
-    // A file dialog's folders are endless, and are the toolkit's, not the application's.
+    // The dialogs for files, fonts, colours and printing are endless, and are the toolkit's, not the application's.
+    if screen.has("dialog:front") {
+        let of_qt_or_swing = `combobox:is([name^="Look in" i], [name^="Writing System"]), group[name="Printer"], [name="bottom margin"], [name*="Screen Color"]`;
+        let stock = `dialog:is(:has(${of_qt_or_swing}, [name="Custom color"]), :has([name="Search"]):has(slider):has([name="Select"]))`;
+        actions.weigh(`${stock} :not([name^="File name" i], button[name=/^(ok|open|save|choose|select|print|cancel)$/i])`, 0.15);
+    }
     actions.weigh(`[name="File Chooser Widget"] :not(textbox)`, 0.15);
     actions.weigh(`dialog:has([id="1136"], #FileTypeControlHost) :not(textbox, [id="1"], [id="2"])`, 0.15);
 

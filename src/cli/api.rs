@@ -4,6 +4,7 @@ use super::Console;
 
 /// Print the reference of the functions that protocols can call
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  gallivant api --definitions > gallivant.d.rhai")]
 pub struct Args {
     /// Print a Rhai definition file for editors instead
     #[arg(long)]

@@ -6,6 +6,7 @@ use super::Console;
 
 /// Compile and lint a protocol, and run its oracles' examples; starts nothing
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  gallivant check notes.rhai")]
 pub struct Args {
     /// A protocol, or a file of shared patterns
     protocol: PathBuf,

@@ -4,6 +4,7 @@ use super::{Console, TROUBLE};
 
 /// Say what this machine lacks, and how to install it
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  gallivant doctor")]
 pub struct Args {}
 
 impl Args {

@@ -7,6 +7,7 @@ use super::{Console, one_of};
 
 /// Apply oracles to a campaign's stored screens; starts nothing
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  gallivant judge gallivant-out notes.rhai")]
 pub struct Args {
     /// The campaign's results folder
     dir: PathBuf,

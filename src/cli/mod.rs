@@ -38,7 +38,7 @@ const TROUBLE: u8 = 2;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 no fault, 1 a fault found or reproduced, 2 the job could not be done."
+    after_help = "Examples:\n  gallivant run -- mousepad\n  gallivant run --url http://localhost:3000\n\nExit status: 0 no fault, 1 a fault found or reproduced, 2 the job could not be done."
 )]
 struct Cli {
     #[command(subcommand)]

@@ -1,6 +1,8 @@
+use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::PathBuf;
 
-use gallivant::formats::{read_flow_graph, write_whole};
+use gallivant::formats::{read_flow_graph, stream_whole};
 use gallivant::model::{EDGE, Pefg, Profiles, Symbol, UnknownEvent, Usage};
 use gallivant::report::{Extent, ModelReport, Next, chance};
 use gallivant::ui::{did_you_mean, printable};
@@ -78,20 +80,22 @@ impl Args {
         let report = |&(class, model)| {
             ModelReport::new(class, model, profiles, &extent).with_untouched(untouched.take())
         };
-        let mut reports = models.iter().map(report);
-        let content = match format {
+        let reports: Vec<_> = models.iter().map(report).collect();
+        let write = |out: &mut dyn Write| match format {
             Format::Text => {
-                reports.map(|report| printable(&report.to_string())).collect::<Vec<_>>().join("\n")
+                let texts: Vec<_> = reports.iter().map(|report| printable(&report.to_string())).collect();
+                out.write_all(texts.join("\n").as_bytes())
             }
             Format::Json => {
-                format!("{{\"models\":{}}}\n", serde_json::to_string(&reports.collect::<Vec<_>>())?)
+                serde_json::to_writer(&mut *out, &BTreeMap::from([("models", &reports)]))?;
+                writeln!(out)
             }
-            Format::Dot => reports.next().map(|report| report.to_dot()).unwrap_or_default(),
-            Format::Html => ModelReport::page(&reports.collect::<Vec<_>>()),
+            Format::Dot => out.write_all(reports[0].to_dot().as_bytes()),
+            Format::Html => out.write_all(ModelReport::page(&reports).as_bytes()),
         };
         match &self.out {
-            Some(file) => write_whole(file, content.as_bytes())?,
-            None => console.emit(|out| out.write_all(content.as_bytes()))?,
+            Some(file) => stream_whole(file, write)?,
+            None => console.emit(write)?,
         }
         if self.reading.has_selectors() {
             self.reading.tell_unbound(profiles, console);
@@ -121,6 +125,7 @@ impl Args {
         Ok(Extent {
             events,
             most_rows,
+            has_tables: format != Format::Dot,
             most_events: if format == Format::Html { usize::MAX } else { most_rows },
         })
     }

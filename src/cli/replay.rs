@@ -14,7 +14,9 @@ const WATCHABLE: Duration = Duration::from_millis(700);
 
 /// Run a finding's sequence again, or a folder of them
 #[derive(clap::Args)]
-#[command(after_help = "Exit status: 0 the fault is gone, 1 it shows, 2 the sequence can no longer be run.")]
+#[command(
+    after_help = "Examples:\n  gallivant replay gallivant-out/findings/6a2b9634/sequence.xml notes.rhai\n  gallivant replay tests/gui/ -- mousepad\n\nExit status: 0 the fault is gone, 1 it shows, 2 the sequence can no longer be run."
+)]
 pub struct Args {
     /// A sequence file, or a folder of findings
     sequence: PathBuf,

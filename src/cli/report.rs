@@ -4,6 +4,7 @@ use super::Console;
 
 /// Build a campaign's reports anew from its store
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  gallivant report gallivant-out")]
 pub struct Args {
     /// The campaign's results folder
     #[arg(default_value = "gallivant-out")]

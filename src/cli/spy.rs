@@ -20,6 +20,7 @@ With --show, click a widget in the window to get its selector."#;
 
 /// Show an application's widgets, their selectors, and the actions derived for them
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  gallivant spy -- mousepad\n  gallivant spy notes.rhai")]
 pub struct Args {
     /// Where to save the picture with the actions drawn on it
     #[arg(long, value_name = "FILE", default_value = "gallivant-spy.png")]

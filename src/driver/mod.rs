@@ -108,7 +108,7 @@ pub trait Instance: Send {
     fn sandbox(&mut self) -> &mut Sandbox;
 
     /// Changes how long the application may leave a question unanswered.
-    fn set_freeze_timeout(&mut self, timeout: Duration);
+    fn set_freeze_timeout(&mut self, _timeout: Duration) {}
 
     /// Lets a person use the application for about this long, and tells what they did.
     ///

@@ -11,7 +11,7 @@ mod step;
 mod suite;
 mod xml;
 
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 pub use accepted::read_accepted;
@@ -56,8 +56,18 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
 
 /// Writes a file so that a reader, or a crash, finds either the old content or the new.
 pub fn write_whole(file: &Path, content: &[u8]) -> std::io::Result<()> {
+    stream_whole(file, |out| out.write_all(content))
+}
+
+/// The same for content that is too large to hold.
+pub fn stream_whole(
+    file: &Path,
+    write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
+) -> std::io::Result<()> {
     let draft = file.with_added_extension("part");
     fs_err::create_dir_all(file.parent().unwrap_or(Path::new(".")))?;
-    fs_err::File::create(&draft)?.write_all(content)?;
+    let mut out = BufWriter::new(fs_err::File::create(&draft)?);
+    write(&mut out)?;
+    drop(out.into_inner()?);
     fs_err::rename(draft, file)
 }

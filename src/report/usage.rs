@@ -37,8 +37,31 @@ struct EventReport<'a> {
     count: u32,
     prior: f64,
     /// Its probability after each history.
-    table: Vec<TableRow<'a>>,
+    table: Table<'a>,
     next: Vec<Next<'a>>,
+}
+
+/// Its rows may number millions, so each gets its names only as it is written.
+struct Table<'a> {
+    rows: Vec<Row<'a>>,
+    profiles: &'a Profiles,
+}
+
+impl<'a> Table<'a> {
+    fn named_rows(&self) -> impl Iterator<Item = TableRow<'a>> {
+        self.rows.iter().map(|row| TableRow {
+            history: row.history.iter().map(|&event| named(self.profiles, event, "INIT")).collect(),
+            count: row.count,
+            out_of: row.out_of,
+            probability: row.probability(),
+        })
+    }
+}
+
+impl Serialize for Table<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.named_rows())
+    }
 }
 
 #[derive(Serialize)]
@@ -71,11 +94,13 @@ pub struct Extent {
     pub most_events: usize,
     /// In each table and list.
     pub most_rows: usize,
+    /// Whether each event's probability after each history is wanted.
+    pub has_tables: bool,
 }
 
 impl Default for Extent {
     fn default() -> Self {
-        Self { events: Vec::new(), most_events: usize::MAX, most_rows: usize::MAX }
+        Self { events: Vec::new(), most_events: usize::MAX, most_rows: usize::MAX, has_tables: true }
     }
 }
 
@@ -102,7 +127,7 @@ impl<'a> Next<'a> {
 }
 
 impl<'a> ModelReport<'a> {
-    pub fn new(class: &'a str, model: &Pefg, profiles: &'a Profiles, extent: &Extent) -> Self {
+    pub fn new(class: &'a str, model: &'a Pefg, profiles: &'a Profiles, extent: &Extent) -> Self {
         let names = |events: &[Symbol]| events.iter().map(|&event| named(profiles, event, "INIT")).collect();
         let mut chosen: Vec<Symbol> =
             profiles.alphabet().filter(|&event| model.count_of(&[event]) > 0).collect();
@@ -110,20 +135,15 @@ impl<'a> ModelReport<'a> {
         chosen.sort_by_cached_key(|&event| std::cmp::Reverse(model.count_of(&[event])));
         chosen.truncate(extent.most_events);
         let chosen = if extent.events.is_empty() { chosen } else { extent.events.clone() };
-        let mut is_chosen = vec![false; model.symbols()];
-        chosen.iter().for_each(|&event| is_chosen[event as usize] = true);
-        let tables = model.tables(extent.most_rows, |event| is_chosen[event as usize]);
-        let row = |row: &Row| TableRow {
-            history: names(row.history),
-            count: row.count,
-            out_of: row.out_of,
-            probability: row.probability(),
-        };
+        let chosen = indexmap::IndexSet::<Symbol>::from_iter(chosen);
+        let mut is_tabled = vec![false; model.symbols()];
+        chosen.iter().for_each(|&event| is_tabled[event as usize] = extent.has_tables);
+        let mut tables = model.tables(extent.most_rows, |event| is_tabled[event as usize]);
         let event = |&event: &Symbol| EventReport {
             name: named(profiles, event, "FINAL"),
             count: model.count_of(&[event]),
             prior: model.prior(event),
-            table: tables[event as usize].iter().map(row).collect(),
+            table: Table { rows: std::mem::take(&mut tables[event as usize]), profiles },
             next: Next::after(&[event], model, profiles, extent.most_rows),
         };
         let overview = if extent.events.is_empty() { extent.most_rows } else { 0 };
@@ -210,9 +230,9 @@ impl fmt::Display for ModelReport<'_> {
                 chance(*prior),
                 counted(count, "time")
             )?;
-            for TableRow { history, count, out_of, probability } in table {
+            for TableRow { history, count, out_of, probability } in table.named_rows() {
                 let share = format!("{count} of {out_of}");
-                writeln!(f, "  {:>7}  {share:>15}  {}", chance(*probability), history.join(" "))?;
+                writeln!(f, "  {:>7}  {share:>15}  {}", chance(probability), history.join(" "))?;
             }
             writeln!(f, " Followed by")?;
             next.iter().try_for_each(|next| writeln!(f, "{next}"))?;

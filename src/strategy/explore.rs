@@ -17,7 +17,9 @@ use crate::model::{Edge, EventId, StateGraph};
 use crate::ui::{StateId, Verb};
 
 // Gains, in pairs of a fact and a command that have not met yet.
-const UNTRIED: f64 = 400.0;
+const LEAST_UNTRIED: f64 = 400.0;
+/// An untried event is worth as much as this many fresh settings, each of which may meet every command.
+const UNTRIED_SETTINGS: f64 = 8.0;
 const FRESH_SUCCESSION: f64 = 4.0;
 /// With no more than this to gain for each step, that part of a round is over.
 const EXHAUSTED: f64 = 0.15;
@@ -144,8 +146,9 @@ impl Explore {
                 (self.commands * (open - now - MARGIN).max(0.0), Some(value))
             })
         };
+        let untried = LEAST_UNTRIED.max(UNTRIED_SETTINGS * self.commands);
         let (gain, value) = match known.kind {
-            Some(Kind::Command) if situation.burst == Some(event) => (UNTRIED, None),
+            Some(Kind::Command) if situation.burst == Some(event) => (untried, None),
             Some(Kind::Command) if known.cancels => (0.0, None),
             Some(Kind::Command) if is_setting && known.changes_rows => {
                 let (gain, value) = setting(Slot::beside(&record.event, false), &mut [1].into_iter());
@@ -169,11 +172,11 @@ impl Explore {
         };
         let is_rash = known.cancels && situation.has_unconfirmed(&record.event.window);
         let gain = if record.tries == 0 && !is_rash {
-            gain.max(UNTRIED * self.memory.novelty(&record.event))
+            gain.max(untried * self.memory.novelty(&record.event))
         } else {
             gain
         };
-        let doubt = 0.7f64.powi(known.steps_in_vain.saturating_sub(PATIENCE).min(100) as i32);
+        let doubt = 0.6f64.powi(known.steps_in_vain.saturating_sub(PATIENCE).min(100) as i32);
         Target { event, value, gain: gain * thrift(record) * doubt * (0.85 + 0.3 * luck(u8::MAX)) }
     }
 

@@ -15,7 +15,7 @@ use crate::model::Profiles;
 use crate::protocol::{Diagnostic, Host, Protocol, Sources};
 use crate::report::{self, Summary};
 use crate::store::{self, Folder, Store};
-use crate::strategy::Memory;
+use crate::strategy::{Memory, StrategyName};
 use crate::triage::Triage;
 
 /// ```no_run
@@ -105,8 +105,9 @@ impl Run {
                 times: Default::default(),
             };
             let resumes = self.resume && Folder::holds_campaign(&self.out);
-            let memory =
-                (!resumes && !self.is_fresh).then(|| self.recall(&run.command)).flatten().unwrap_or_default();
+            let explores = matches!(self.settings.strategy, StrategyName::Explore | StrategyName::Usage);
+            let recalls = explores && self.settings.suite.is_none() && !resumes && !self.is_fresh;
+            let memory = recalls.then(|| self.recall(&run.command)).flatten().unwrap_or_default();
             let folder = if resumes { Folder::existing(&self.out) } else { Folder::fresh(&self.out) };
             let mut ledger = Ledger::open(Store::open(folder?)?, Some(accepted.unwrap_or_default()))?;
             let id = ledger.store.add_run(&run)?;

@@ -3,6 +3,8 @@
 mod bad_input;
 mod exploring;
 mod findings;
+mod mangled;
+mod manual;
 mod oracles;
 mod protocols;
 mod real_applications;
@@ -10,6 +12,7 @@ mod recording;
 mod reloading;
 mod report;
 mod sandbox;
+mod soak;
 mod suites;
 mod support;
 mod toolkits;

@@ -4,7 +4,7 @@
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::support::{Finished, Running, Workspace, await_until, finish, fixture, page};
+use crate::support::{Finished, Running, Workspace, await_until, finish, page, serve};
 
 /// What `spy` says to these lines, on a page of the fixture site.
 fn converse(name: &str, lines: &[&str]) -> Finished {
@@ -21,13 +21,6 @@ fn explore(name: &str, flags: &str) -> (Workspace, Finished) {
     let (space, (url, server)) = (Workspace::new(), page(name));
     let finished = space.run(&format!("{url} {flags}"), &server);
     (space, finished)
-}
-
-/// A server that Gallivant has not started, and its port.
-fn serve(space: &Workspace, more: &[&str]) -> (Running, String) {
-    let mut server = Running::start(space.program(fixture("site/server.py")).arg("0").args(more));
-    let port = server.await_line("port ").replace("port ", "");
-    (server, port)
 }
 
 #[test]
@@ -110,6 +103,11 @@ fn dialogs_are_screens_that_are_answered_both_ways() {
     ];
     converse("leaving.html", &lines)
         .expect(0, &["usable: OK Cancel\"", "title: did true false Ada null alerted\""]);
+}
+
+#[test]
+fn a_page_that_goes_on_working_after_a_dialog_is_not_frozen() {
+    explore("asking.html", "--actions 200").1.expect(0, &[]);
 }
 
 #[test]

@@ -265,10 +265,8 @@ impl Connection {
             *silence = Silence::new();
         }
         // Nor is one that the machine does not let run.
-        self.activity.refresh();
-        let starved = self.activity.starved_for(process);
-        let starved_meanwhile = starved.saturating_sub(*silence.starved_before.get_or_insert(starved));
-        if silence.since.elapsed().saturating_sub(starved_meanwhile) < self.patience {
+        if silence.since.elapsed().saturating_sub(self.activity.starved_since(silence.since)) < self.patience
+        {
             return Ok(());
         }
         Err(Lost::Frozen)
@@ -339,13 +337,12 @@ impl Connection {
 struct Silence {
     since: Instant,
     looked: Instant,
-    starved_before: Option<Duration>,
 }
 
 impl Silence {
     fn new() -> Self {
         let now = Instant::now();
-        Self { since: now, looked: now, starved_before: None }
+        Self { since: now, looked: now }
     }
 
     fn is_time_to_look(&mut self) -> bool {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::process::Signal;
 
@@ -17,12 +17,14 @@ pub struct Activity {
     /// Every process seen, with the keeper that it descends from, if any.
     families: BTreeMap<Pid, Option<Pid>>,
     threads: BTreeMap<Pid, Thread>,
+    timed_since: Option<Instant>,
 }
 
 struct Thread {
-    process: Pid,
     stat: File,
     schedstat: File,
+    /// In nanoseconds.
+    waited_before: u64,
 }
 
 /// Equal samples with nothing busy mean that no thread ran in between.
@@ -35,7 +37,7 @@ pub struct Sample {
 
 impl Activity {
     pub(super) fn new(processes: PathBuf, keepers: Vec<Pid>) -> Self {
-        Self { processes, keepers, families: BTreeMap::new(), threads: BTreeMap::new() }
+        Self { processes, keepers, families: BTreeMap::new(), threads: BTreeMap::new(), timed_since: None }
     }
 
     /// Looks for new processes and threads, and tells whether there were any.
@@ -56,7 +58,7 @@ impl Activity {
             {
                 let open = |name| File::open(tasks.join(format!("{id}/{name}")));
                 if let (Ok(stat), Ok(schedstat)) = (open("stat"), open("schedstat")) {
-                    self.threads.insert(id, Thread { process, stat, schedstat });
+                    self.threads.insert(id, Thread { stat, schedstat, waited_before: 0 });
                     found = true;
                 }
             }
@@ -99,10 +101,17 @@ impl Activity {
         after_name(&stat).next().is_none_or(|state| state == b"Z" && stat_field(&stat, 20) == Some(1))
     }
 
-    /// How long a process's threads have stood in line for a processor, at most.
-    pub fn starved_for(&self, process: Pid) -> Duration {
-        let threads = self.threads.values().filter(|thread| thread.process == process);
-        let waits = threads.filter_map(|thread| number(read(&thread.schedstat, &mut [0; 128])?, 1));
+    /// The longest that a thread has stood in line for a processor, from the first call with this `since`.
+    pub fn starved_since(&mut self, since: Instant) -> Duration {
+        self.refresh();
+        let is_first = self.timed_since.replace(since) != Some(since);
+        let waits = self.threads.values_mut().filter_map(|thread| {
+            let waited = number(read(&thread.schedstat, &mut [0; 128])?, 1)?;
+            if is_first {
+                thread.waited_before = waited;
+            }
+            waited.checked_sub(thread.waited_before)
+        });
         Duration::from_nanos(waits.max().unwrap_or(0))
     }
 

@@ -21,6 +21,13 @@ pub fn page(name: &str) -> (String, [String; 2]) {
     (format!("--url localhost:8123/{name}"), [fixture("site/server.py"), "8123".to_owned()])
 }
 
+/// A server that Gallivant has not started, and its port.
+pub fn serve(space: &Workspace, more: &[&str]) -> (Running, String) {
+    let mut server = Running::start(space.program(fixture("site/server.py")).arg("0").args(more));
+    let port = server.await_line("port ").replace("port ", "");
+    (server, port)
+}
+
 impl Workspace {
     /// A page of this folder, after its scripts have run.
     pub fn rendered(&self, page: &str) -> String {

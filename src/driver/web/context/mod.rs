@@ -16,6 +16,7 @@ use tabs::Tab;
 
 use super::Site;
 use super::browser::Browser;
+use super::host::Activity;
 use super::pipe::text;
 use super::traffic::Traffic;
 use crate::driver::{Cancel, Error};
@@ -43,6 +44,7 @@ pub(super) struct Context {
     /// Set if a person uses the browser.
     pub person: Option<person::Person>,
     cancel: Cancel,
+    activity: Activity,
     /// The last is in front.
     tabs: Vec<Tab>,
     dialog: Option<Dialog>,
@@ -100,10 +102,11 @@ impl From<std::io::Error> for Halt {
 }
 
 impl Context {
-    pub fn new(browser: Browser, site: Site, patience: Duration, cancel: Cancel) -> Self {
+    pub fn new(browser: Browser, activity: Activity, site: Site, patience: Duration, cancel: Cancel) -> Self {
         let (id, traffic, probes, heard, tabs, served, pointer, choosers, health) = Default::default();
         Self {
             browser,
+            activity,
             id,
             site,
             traffic,
@@ -166,7 +169,7 @@ impl Context {
 
     /// Whether there is any point in waiting longer for what was asked at `since`.
     fn check(&mut self, since: Instant) -> Result<(), Halt> {
-        if self.health == Health::Running && self.dialog.is_none() && since.elapsed() > self.patience {
+        if self.health == Health::Running && self.dialog.is_none() && self.is_out_of_patience(since) {
             self.health = Health::Frozen { stack: Vec::new() };
         }
         match &self.health {
@@ -179,6 +182,12 @@ impl Context {
         }
     }
 
+    /// Time in which the machine did not let the browser or the server run does not count.
+    fn is_out_of_patience(&mut self, since: Instant) -> bool {
+        since.elapsed() > self.patience / 8
+            && since.elapsed().saturating_sub(self.activity.starved_since(since)) > self.patience
+    }
+
     /// Handles what the browser has to say, waiting up to `patience` for the first of it.
     pub fn pump(&mut self, mut patience: Duration) -> Result<(), Halt> {
         while let Some(event) = self.browser.pipe.receive(std::mem::take(&mut patience))? {
@@ -189,6 +198,8 @@ impl Context {
 
     /// Calls a function of Gallivant's script, in a frame of the front tab or in its page.
     fn call(&mut self, frame: Option<&str>, function: &str, arguments: Value) -> Result<Value, Halt> {
+        // It would run once the dialog is answered, beside the next call.
+        self.check(Instant::now())?;
         let expression = format!("__gallivant.{function}(...{arguments})");
         let mut params =
             json!({ "expression": expression, "awaitPromise": true, "returnByValue": true, "silent": true });

@@ -8,6 +8,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, poll};
 
 use crate::driver::{Error, Lack};
+pub use crate::sandbox::Activity;
 use crate::sandbox::{self, Process, Sandbox};
 
 const NAMES: [&str; 6] =
@@ -30,6 +31,10 @@ pub fn start(sandbox: &Sandbox, mut command: Vec<String>) -> Result<(Process, Li
     command.extend(rustix::process::geteuid().is_root().then(|| "--no-sandbox".to_owned()));
     let (near, far) = UnixStream::pair()?;
     Ok((sandbox.spawn_with_input(&command, far.into())?, Line(near)))
+}
+
+pub fn watch(sandbox: &Sandbox, processes: &[&Process]) -> Activity {
+    sandbox.watch(processes)
 }
 
 /// What a sandbox must let through for the browser to be shown.

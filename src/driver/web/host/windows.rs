@@ -39,6 +39,19 @@ pub fn start(sandbox: &Sandbox, mut command: Vec<String>) -> Result<(Process, Li
     Ok((sandbox.spawn_with_handles(&command, its_ends.into())?, Line { replies, commands }))
 }
 
+/// Windows does not tell how long a thread has waited for a processor.
+pub struct Activity;
+
+impl Activity {
+    pub fn starved_since(&mut self, _: Instant) -> Duration {
+        Duration::ZERO
+    }
+}
+
+pub fn watch(_: &Sandbox, _: &[&Process]) -> Activity {
+    Activity
+}
+
 /// Every program shares the user's desktop already.
 pub fn display_folder() -> Option<PathBuf> {
     None

@@ -51,7 +51,8 @@ const shadowOf = (element) => element.shadowRoot ?? shadowRoots.get(element);
 // The cost of the chain that the running callback ends. A clock's soon passes SHORT.
 let spent = 0;
 let inputs = 0;
-let wake = () => {};
+// A dialog may cut a call short, which then goes on beside the next.
+const sleepers = [];
 // By callback and delay: how often in a row it was set again with no input since it ran, as a poll's is.
 const repeats = new Map();
 // By id, the timers and frames that belong to the answer to the last input.
@@ -65,7 +66,7 @@ for (const type of ["pointerdown", "keydown", "input"]) listen(type, () => input
 async function endChain() {
   for (let hop = 0; hop < 6; hop++) await null;
   [spent, hurried] = [0, undefined];
-  wake();
+  for (const wake of sleepers.splice(0)) wake();
 }
 
 function watchScheduler(name, cancelName, due, costOf) {
@@ -101,11 +102,11 @@ watchScheduler("setInterval", "clearInterval", timersDue, () => Infinity);
 watchScheduler("requestAnimationFrame", "cancelAnimationFrame", framesDue, () => FRAME_COST);
 
 const channel = new MessageChannel();
-let job;
+const jobs = [];
 // As a task of its own, so that what it throws is uncaught.
-channel.port1.onmessage = () => job();
-const until = (start) => new Promise((resolve) => start((wake = resolve)));
-const nextTask = (work) => until((resolve) => channel.port2.postMessage(void (job = () => work?.() || resolve())));
+channel.port1.onmessage = () => jobs.shift()();
+const until = (start) => new Promise((resolve) => (sleepers.push(resolve), start(resolve)));
+const nextTask = (work) => until((resolve) => channel.port2.postMessage(void jobs.push(() => work?.() || resolve())));
 const nextCallback = () => until((resolve) => setTimer(resolve, 50));
 const nextFrame = () => new Promise((resolve) => (requestFrame(resolve), setTimer(resolve, 50)));
 const nextTimer = () => [...timersDue.values()].reduce((first, one) => (first?.at <= one.at ? first : one), undefined);
@@ -122,11 +123,13 @@ function finishAnimations() {
 }
 
 let deadline = 0;
+let calls = 0;
 
 // Gives true once the page is at rest. It gives false when only a timer is left: the driver then waits for the
 // page's requests, and calls again with `mayHurry`, which runs that timer at once.
 async function settle({ mayHurry, hasScrolled }) {
   const isDue = () => timersDue.size + framesDue.size > 0;
+  const call = ++calls;
   wantsFrame ||= hasScrolled;
   if (!mayHurry) deadline = now() + LONGEST_SETTLING;
   else if (nextTimer()?.hurry) await nextTask(nextTimer().hurry);
@@ -134,6 +137,7 @@ async function settle({ mayHurry, hasScrolled }) {
     const before = changes;
     const isIdle = framesDue.size === 0 && (timersDue.size === 0 || nextTimer().hurry);
     await (isIdle ? nextTask() : nextCallback());
+    if (call !== calls) return false;
     if (calm === 0) finishAnimations();
     calm = changes === before && isIdle && !wantsFrame ? calm + 1 : 0;
     if (wantsFrame) await nextFrame((wantsFrame = false));

@@ -7,6 +7,7 @@ use serde_json::json;
 use super::Visit;
 use crate::driver::web::browser::Browser;
 use crate::driver::web::context::{Context, Halt};
+use crate::driver::web::host;
 use crate::driver::web::storage::Storage;
 use crate::driver::web::{Site, Web};
 use crate::driver::{Cancel, Error, Launch};
@@ -26,7 +27,11 @@ impl Visit {
         }
         let server = (!launch.command.is_empty()).then(|| sandbox.spawn(&launch.command)).transpose()?;
         let browser = web.browser_for(&mut sandbox, &site)?;
-        let mut context = Context::new(browser, site, launch.start_timeout, cancel.clone());
+        let activity = match &browser.sandbox {
+            Some(own) => host::watch(own, &[&browser.process]),
+            None => host::watch(&sandbox, &Vec::from_iter(server.iter().chain([&browser.process]))),
+        };
+        let mut context = Context::new(browser, activity, site, launch.start_timeout, cancel.clone());
         (context.probes, context.traffic.long_polls) = (launch.ready.probes(), web.lore().long_polls.clone());
         context.person = launch.is_for_person.then(Default::default);
         let opened =
