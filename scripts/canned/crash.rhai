@@ -5,8 +5,8 @@ import "canned/stacks" as stacks;
 oracle("crash", |screen| {
     if screen.running || screen.crash == () { return; }
     let detail = [screen.stderr, screen.stack.join("\n")].join("\n").trim();
-    let thrown = stacks::uncaught(screen, screen.stderr);
-    if !thrown.is_empty() {
+    let thrown = stacks::thrown_on(screen);
+    if !thrown.is_empty() && stacks::may_have_thrown(screen) {
         let last = thrown[-1];
         return fault(`${screen.crash} after ${last.message}`, "critical").detail(detail).identified_by(last.identity);
     }

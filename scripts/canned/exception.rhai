@@ -7,8 +7,8 @@ import "canned/stacks" as stacks;
 oracle("exception", |screen| {
     let in_page = screen.incidents("exception");
     if screen.stderr == "" && in_page.is_empty() { return; }
-    let thrown = stacks::uncaught(screen, screen.stderr);
-    if screen.crash != () && is_on("crash") { thrown.pop(); }
+    let thrown = stacks::thrown_on(screen);
+    if stacks::may_have_thrown(screen) && is_on("crash") { thrown.pop(); }
     for incident in in_page {
         // These come of leaving a page in the middle of a request, or of what a browser with no user refuses.
         if incident.message.matches(#"Failed to fetch|Network ?Error|AbortError|NotAllowedError|ResizeObserver loop"#) { continue; }
@@ -54,6 +54,12 @@ must_pass("exception", #{ stderr: #"
     Error: no printer
         at list (/app/print.js:7:1)"# });
 must_pass("exception", #{ signal: "SIGABRT", stderr: "terminate called after throwing an instance of 'int'" });
+must_pass("exception", #{ signal: "SIGSEGV", stderr: #"
+    Fatal Python error: Segmentation fault
+    Process Process-1:
+    Traceback (most recent call last):
+      File "helper.py", line 3, in receive
+    EOFError: the program has gone"# });
 must_flag("exception", #{ incidents: [#{ kind: "exception", message: "TypeError: cart is null" }] });
 must_pass("exception", #{ incidents: [#{ kind: "exception", message: "TypeError: Failed to fetch" }] });
 must_pass("exception", #{ stderr: #"

@@ -7,7 +7,17 @@ fn uncaught(screen, output) {
         + cpp(screen, output) + dotnet(screen, output) + node(screen, output)
 }
 
-/// The same for one of a page's `incidents`.
+/// Those on a screen's standard error. What comes after a fatal error is from helpers that have lost the program.
+fn thrown_on(screen) {
+    uncaught(screen, screen.stderr.split("Fatal Python error: ")[0])
+}
+
+/// Whether an application has ended as an uncaught exception can end it.
+fn may_have_thrown(screen) {
+    screen.crash != () && screen.crash !in ["SIGSEGV", "SIGBUS", "SIGFPE"]
+}
+
+/// The same as `uncaught` for one of a page's `incidents`.
 fn in_page(screen, incident) {
     let frames = incident.stack.captures(#"at (?:async |new )?(?:(\S+) .*?\()?(\S*?):(\d+):(\d+)"#).map(|frame| {
         // A function with no name has only its place, and within a page the line shifts with the data.

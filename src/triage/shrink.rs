@@ -4,6 +4,9 @@ use std::collections::HashSet;
 
 use crate::ui::{StateId, Step, Text, Verb};
 
+/// A short replay costs little more than a start, so these many last steps are tried before a long sequence.
+const TAILS: [usize; 2] = [5, 20];
+
 /// Tells whether a candidate still shows the fault.
 pub(super) type Test<'a, E> = &'a mut dyn FnMut(&[Step]) -> Result<bool, E>;
 
@@ -22,6 +25,8 @@ pub(super) fn guesses(steps: &[Step]) -> Vec<Vec<Step>> {
     filled_in.reverse();
     filled_in.extend_from_slice(ending);
     let mut guesses = vec![ending.to_vec(), filled_in];
+    let tails = TAILS.into_iter().filter(|length| 3 * length <= steps.len());
+    guesses.extend(tails.map(|length| steps[steps.len() - length..].to_vec()));
     guesses.dedup();
     guesses.retain(|guess| guess.len() < steps.len());
     guesses

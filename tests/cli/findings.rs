@@ -72,14 +72,16 @@ fn two_segfaults_stay_apart_and_two_ways_to_one_are_joined() {
         "gcc",
         &["-o", "crashes", &fixture("crashes.c"), "-l:libgtk-3.so.0", "-l:libgobject-2.0.so.0"],
     );
-    space.run("--sequences 8", &["./crashes".into()]).expect(1, &[]);
-    assert!(["Save/", "Save_All/", "Print/"].iter().all(|button| space.log().contains(button)));
-    assert_eq!(space.findings(), ["crash: SIGSEGV"; 2]);
-    let report = space.read("gallivant-out/junit.xml");
-    assert!(
-        report.contains("save_document (crashes)") && report.contains("print_document (crashes)"),
-        "{report}"
-    );
+    for (command, finding) in [("./crashes", "crash: SIGSEGV"), ("./crashes handled", "crash: SIGABRT")] {
+        space.run("--sequences 8", &Vec::from_iter(command.split(' ').map(String::from))).expect(1, &[]);
+        assert!(["Save/", "Save_All/", "Print/"].iter().all(|button| space.log().contains(button)));
+        assert_eq!(space.findings(), [finding; 2]);
+        let report = space.read("gallivant-out/junit.xml");
+        assert!(
+            report.contains("save_document (crashes)") && report.contains("print_document (crashes)"),
+            "{report}"
+        );
+    }
 }
 
 #[test]

@@ -93,13 +93,14 @@ impl Settler {
                 self.busy.learn(true);
                 return Ok(());
             };
-            let timer = connection.process().and_then(|process| connection.activity.timer_of(process));
+            let own_timer = connection.process().and_then(|process| connection.activity.timer_of(process));
+            let timer = own_timer.or_else(|| connection.activity.swing_timer());
             let is_pending = timer.is_some_and(|timer| timer <= SHORT_TIMER);
             if connection.activity.sample() != asleep {
                 continue;
             }
             // A main thread that sleeps outside its event loop may be in the middle of the work.
-            if timer.is_none() && !std::mem::replace(&mut has_answered, true) {
+            if own_timer.is_none() && !std::mem::replace(&mut has_answered, true) {
                 connection.ping()?;
                 deadline = Instant::now() + self.busy.left;
                 continue;

@@ -10,6 +10,11 @@ use rustix::process::Signal;
 
 use super::Pid;
 
+/// How the names begin of the JVM's threads that only tend the JVM. They are at work for seconds after an input.
+const HOUSEKEEPERS: [&[u8]; 7] =
+    [b"C1 Compiler", b"C2 Compiler", b"G1 Conc", b"G1 Refine", b"G1 Service", b"Sweeper", b"VM Periodic"];
+const SWING_TIMERS: &[u8] = b"TimerQueue";
+
 pub struct Activity {
     /// The sandbox's `/proc`.
     processes: PathBuf,
@@ -84,10 +89,11 @@ impl Activity {
         let mut sample = Sample::default();
         let mut buffer = [0; 128];
         self.threads.retain(|_, thread| {
-            let Some(state) = read(&thread.stat, &mut buffer).and_then(|stat| after_name(stat).next()) else {
-                return false;
-            };
-            sample.is_busy |= !matches!(state, b"S" | b"Z" | b"I");
+            let Some(stat) = read(&thread.stat, &mut buffer) else { return false };
+            if HOUSEKEEPERS.iter().any(|name| is_named(stat, name)) {
+                return true;
+            }
+            sample.is_busy |= !matches!(after_name(stat).next(), Some(b"S" | b"Z" | b"I"));
             sample.wakeups +=
                 read(&thread.schedstat, &mut buffer).and_then(|counts| number(counts, 2)).unwrap_or(0);
             true
@@ -118,32 +124,49 @@ impl Activity {
     /// The timeout with which a process's main thread went to wait for events; `Duration::MAX` if it has
     /// none. `None` if the thread does something else.
     pub fn timer_of(&self, process: Pid) -> Option<Duration> {
-        let call = std::fs::read_to_string(self.file(process, "syscall")).ok()?;
-        let mut words = call.split(' ');
-        let number: libc::c_long = words.next()?.parse().ok()?;
-        let mut argument = |index| u64::from_str_radix(words.nth(index)?.strip_prefix("0x")?, 16).ok();
+        let (call, arguments) = self.call_of(process)?;
         let milliseconds =
             |value: u64| Some(u64::try_from(value as i32).map_or(Duration::MAX, Duration::from_millis));
-        match number {
+        match call {
             #[cfg(target_arch = "x86_64")]
-            libc::SYS_poll => milliseconds(argument(2)?),
+            libc::SYS_poll => milliseconds(arguments[2]),
             #[cfg(target_arch = "x86_64")]
-            libc::SYS_epoll_wait => milliseconds(argument(3)?),
-            libc::SYS_epoll_pwait => milliseconds(argument(3)?),
-            libc::SYS_ppoll => {
-                let (mut time, address) = ([[0; 8]; 2], argument(2)?);
-                if address == 0 {
-                    return Some(Duration::MAX);
-                }
-                File::open(self.file(process, "mem"))
-                    .ok()?
-                    .read_exact_at(time.as_flattened_mut(), address)
-                    .ok()?;
-                let [seconds, nanoseconds] = time.map(u64::from_ne_bytes);
-                Duration::from_secs(seconds).checked_add(Duration::from_nanos(nanoseconds))
-            }
+            libc::SYS_epoll_wait => milliseconds(arguments[3]),
+            libc::SYS_epoll_pwait => milliseconds(arguments[3]),
+            libc::SYS_ppoll => self.time_at(process, arguments[2]),
             _ => None,
         }
+    }
+
+    /// How long it is until the next of Swing's timers, which have a thread of their own.
+    pub fn swing_timer(&self) -> Option<Duration> {
+        let is_timers = |thread: &Thread| {
+            read(&thread.stat, &mut [0; 128]).is_some_and(|stat| is_named(stat, SWING_TIMERS))
+        };
+        let (&thread, _) = self.threads.iter().find(|(_, thread)| is_timers(thread))?;
+        let (_, arguments) = self.call_of(thread).filter(|&(call, _)| call == libc::SYS_futex)?;
+        let now = Duration::try_from(rustix::time::clock_gettime(rustix::time::ClockId::Monotonic)).ok()?;
+        Some(self.time_at(thread, arguments[3])?.saturating_sub(now))
+    }
+
+    /// The system call that a thread sleeps in, and its first arguments.
+    fn call_of(&self, thread: Pid) -> Option<(libc::c_long, [u64; 4])> {
+        let call = std::fs::read_to_string(self.file(thread, "syscall")).ok()?;
+        let (number, arguments) = call.split_once(' ')?;
+        let arguments =
+            arguments.split(' ').filter_map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok());
+        Some((number.parse().ok()?, Vec::from_iter(arguments.take(4)).try_into().ok()?))
+    }
+
+    /// The `timespec` at an address of a thread's. With no address, it waits for ever.
+    fn time_at(&self, thread: Pid, address: u64) -> Option<Duration> {
+        if address == 0 {
+            return Some(Duration::MAX);
+        }
+        let mut time = [[0; 8]; 2];
+        File::open(self.file(thread, "mem")).ok()?.read_exact_at(time.as_flattened_mut(), address).ok()?;
+        let [seconds, nanoseconds] = time.map(u64::from_ne_bytes);
+        Duration::from_secs(seconds).checked_add(Duration::from_nanos(nanoseconds))
     }
 
     /// The live processes that descend from the same command as `process`.
@@ -185,6 +208,10 @@ fn read<'a>(file: &File, buffer: &'a mut [u8]) -> Option<&'a [u8]> {
 
 fn number(line: &[u8], index: usize) -> Option<u64> {
     str::from_utf8(line).ok()?.split_whitespace().nth(index)?.parse().ok()
+}
+
+fn is_named(stat: &[u8], start: &[u8]) -> bool {
+    stat.iter().position(|&byte| byte == b'(').is_some_and(|open| stat[open + 1..].starts_with(start))
 }
 
 /// The fields of a `stat` file from the third on. The second is a name, which may hold anything.

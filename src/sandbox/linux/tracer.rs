@@ -23,6 +23,8 @@ pub(super) type Registers = [u64; 4];
 struct Signalled {
     task: i32,
     signal: i32,
+    /// The same, or the one that its handler has raised.
+    latest: i32,
     registers: Registers,
 }
 
@@ -82,11 +84,13 @@ impl<'a> Tracer<'a> {
         if !CRASH_SIGNALS.contains(&signal) {
             return;
         }
-        // A crash handler that raises the signal again must not hide where the first one struck.
-        let is_echo =
-            was_raised && self.last.as_ref().is_some_and(|last| (last.task, last.signal) == (task, signal));
-        if !is_echo {
-            self.last = Some(Signalled { task, signal, registers: registers(task) });
+        // A crash handler that aborts, or raises the signal again, must not hide where the first one struck.
+        let is_echo = |last: &Signalled| {
+            was_raised && last.task == task && (last.latest == signal || is_blocked(task, last.signal))
+        };
+        match &mut self.last {
+            Some(last) if is_echo(last) => last.latest = signal,
+            last => *last = Some(Signalled { task, signal, latest: signal, registers: registers(task) }),
         }
     }
 
@@ -99,7 +103,7 @@ impl<'a> Tracer<'a> {
         if signal == libc::SIGKILL && is_sending_signal(task) {
             self.own_blow = Some(signal);
         }
-        let Some(last) = self.last.as_ref().filter(|last| (last.task, last.signal) == (task, signal)) else {
+        let Some(last) = self.last.as_ref().filter(|last| (last.task, last.latest) == (task, signal)) else {
             return Ok(());
         };
         rustix::fs::ftruncate(self.dump, 0)?;
@@ -117,6 +121,14 @@ impl<'a> Tracer<'a> {
         }
         Ok(())
     }
+}
+
+/// A signal is blocked while its handler runs.
+fn is_blocked(task: i32, signal: i32) -> bool {
+    let mut blocked = 0_u64;
+    // SAFETY: the kernel writes as many bytes as it is told.
+    unsafe { libc::ptrace(libc::PTRACE_GETSIGMASK, task, size_of_val(&blocked), &mut blocked) };
+    blocked & 1 << (signal - 1) != 0
 }
 
 /// Only children and tracees can be waited for.

@@ -143,6 +143,7 @@ class Reading {
     if (box && element.firstChild && style.overflow !== "visible") {
       const scrolls = /auto|scroll/.test(style.overflow) && hasArea(meet(box, within.clip));
       Object.assign(within, { view: meet(box, within.view), clip: scrolls ? EVERYWHERE : meet(box, within.clip), scrolls: within.scrolls || scrolls });
+      if (scrolls && hasArea(within.view)) within.scroller = { element, handle: element, view: within.view };
     }
     this.children(element, within);
     if (!isInline) outer.block.label = undefined;
@@ -151,7 +152,7 @@ class Reading {
   frame(element, style, within) {
     const [box, { position }] = [element.getBoundingClientRect(), style];
     if (position === "fixed") {
-      Object.assign(within, { isFixed: true, scrolls: false, clip: EVERYWHERE, view: viewport() });
+      Object.assign(within, { isFixed: true, scrolls: false, scroller: undefined, clip: EVERYWHERE, view: viewport() });
       const fills = box.width > 0.9 * innerWidth && box.height > 0.9 * innerHeight;
       if (fills && !within.isUnseen && style.pointerEvents !== "none") this.veil = element;
     }
@@ -229,7 +230,10 @@ class Reading {
     widget.isHidden = isClipped || !(isInView || canScroll);
     const isVeiled = this.veil && !within.isFixed;
     const isCovered = isTested && !(canScroll && !this.veil && isUnderBar(widget));
-    if (isVeiled || isCovered || unreachable.get(widget.element) === inputs) widget.traits |= TRAITS.BLOCKED;
+    // What covers a panel also covers what would be scrolled into it.
+    const { scroller } = within;
+    const isShaded = isOperable && !isInView && scroller && (scroller.isCovered ??= !openPoint(scroller, scroller.view));
+    if (isVeiled || isCovered || isShaded || unreachable.get(widget.element) === inputs) widget.traits |= TRAITS.BLOCKED;
   }
 }
 
