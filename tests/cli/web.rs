@@ -111,6 +111,13 @@ fn a_page_that_goes_on_working_after_a_dialog_is_not_frozen() {
 }
 
 #[test]
+fn a_request_that_is_never_answered_is_no_freeze_while_the_page_is_alive() {
+    let (space, finished) = explore("losing.html", "--actions 3 --freeze-timeout 4s");
+    finished.expect(0, &[]);
+    assert!(space.log().contains("Lose_a_message"));
+}
+
+#[test]
 fn pop_ups_and_downloads_do_not_stall_and_nothing_leaves_the_site() {
     let names =
         ["Pop up", "Pick", "Pop away", "Go away", "Post away", "Download", "Download apart", "Detour"];

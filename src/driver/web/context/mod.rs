@@ -150,8 +150,15 @@ impl Context {
 
     fn reply_to(&mut self, id: u64) -> Result<Value, Halt> {
         let (since, front) = (Instant::now(), self.tabs.last().map(|tab| tab.session.clone()));
+        let (mut ping, mut is_alive) = (None, false);
         loop {
             self.check(since)?;
+            // The browser leaves a request unanswered now and then. A page that answers another is not frozen.
+            if ping.is_none() && self.silence(since) > self.patience / 4 {
+                ping = self.tell("Runtime.evaluate", json!({ "expression": "0" })).ok();
+            } else if is_alive && self.silence(since) > self.patience / 2 {
+                return Err(Halt::Stale("the browser has lost a request".to_owned()));
+            }
             if front.as_ref().is_some_and(|front| self.tabs.iter().all(|tab| tab.session != *front)) {
                 return Err(Halt::Stale("the tab has closed".to_owned()));
             }
@@ -161,6 +168,7 @@ impl Context {
                         Err(Halt::Stale(text(&error["message"]).to_owned()))
                     });
                 }
+                Some(reply) if reply.id.is_some() && reply.id == ping => is_alive = reply.error.is_none(),
                 Some(event) => self.handle(event)?,
                 None => {}
             }
@@ -169,7 +177,7 @@ impl Context {
 
     /// Whether there is any point in waiting longer for what was asked at `since`.
     fn check(&mut self, since: Instant) -> Result<(), Halt> {
-        if self.health == Health::Running && self.dialog.is_none() && self.is_out_of_patience(since) {
+        if self.health == Health::Running && self.dialog.is_none() && self.silence(since) > self.patience {
             self.health = Health::Frozen { stack: Vec::new() };
         }
         match &self.health {
@@ -182,10 +190,10 @@ impl Context {
         }
     }
 
-    /// Time in which the machine did not let the browser or the server run does not count.
-    fn is_out_of_patience(&mut self, since: Instant) -> bool {
-        since.elapsed() > self.patience / 8
-            && since.elapsed().saturating_sub(self.activity.starved_since(since)) > self.patience
+    /// The time since a question, less that in which the machine did not let the browser or the server run.
+    fn silence(&mut self, since: Instant) -> Duration {
+        let starved = (since.elapsed() > self.patience / 8).then(|| self.activity.starved_since(since));
+        since.elapsed().saturating_sub(starved.unwrap_or_default())
     }
 
     /// Handles what the browser has to say, waiting up to `patience` for the first of it.

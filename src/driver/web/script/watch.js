@@ -104,7 +104,7 @@ watchScheduler("requestAnimationFrame", "cancelAnimationFrame", framesDue, () =>
 const channel = new MessageChannel();
 const jobs = [];
 // As a task of its own, so that what it throws is uncaught.
-channel.port1.onmessage = () => jobs.shift()();
+channel.port1.onmessage = () => jobs.splice(0).forEach((job) => job());
 const until = (start) => new Promise((resolve) => (sleepers.push(resolve), start(resolve)));
 const nextTask = (work) => until((resolve) => channel.port2.postMessage(void jobs.push(() => work?.() || resolve())));
 const nextCallback = () => until((resolve) => setTimer(resolve, 50));
