@@ -11,7 +11,8 @@ actions(|screen, actions| actions.without(`[name^="Plugin Manager"], [name^="Pri
 // jEdit catches most exceptions itself, and logs them.
 oracle("logged-exception", |screen| {
     let logged = screen.stderr.capture(#"\[error\] .*?: (java\.(?:lang|util|nio\.charset)\.\w+Exception)(.*)(?:(?:\n.*)*? at (org\.gjt\S+)\()?"#);
-    if logged != () && !screen.stderr.contains("Exception in thread") { fault(logged[1] + logged[2]).detail(screen.stderr).identified_by(logged[1] + logged[3]) }
+    // An uncaught one is an `exception`, and one that the accessibility bridge has met is not jEdit's.
+    if logged != () && !screen.stderr.matches("Exception in thread|AtkUtil.invokeInSwing") { fault(logged[1] + logged[2]).detail(screen.stderr).identified_by(logged[1] + logged[3]) }
 });
 
 must_flag("logged-exception", #{ stderr: "[AWT-EventQueue-0] [error] Buffer: java.nio.charset.UnsupportedCharsetException: 0" });

@@ -69,8 +69,10 @@ fn on_desktop(screen, actions) {
         .add("key:escape", ":front:not(:main), :front:has(:blocked)", 0.5)
         // An open menu holds the pointer and the keyboard, so nobody could close its window.
         .add("close", ":front:not(:main, :has(:blocked))", 0.3)
-        .add("close", ":front:main:not(:has(:blocked))", 0.03)
-        .add("raise", ":root:not(:front)", 0.3);
+        .add("close", ":front:main:not(:has(:blocked))", 0.03);
+
+    // Windows that are left behind pile up, and each must be read.
+    if screen.find(":root").len() < 5 { actions.add("raise", ":root:not(:front)", 0.3); }
 
     // The dialogs for files, fonts, colours and printing are endless, and are the toolkit's, not the application's.
     if screen.has("dialog:front") {

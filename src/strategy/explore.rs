@@ -82,6 +82,8 @@ impl Met {
 #[derive(Clone, Copy)]
 struct Target {
     event: EventId,
+    /// Where it is expected.
+    state: StateId,
     /// The value to set. For a command, any value means a burst.
     value: Option<u8>,
     gain: f64,
@@ -125,7 +127,7 @@ impl Explore {
     /// `in_force` has what each of the situation's facts has met.
     fn appraise(
         &self,
-        event: EventId,
+        (state, event): (StateId, EventId),
         graph: &StateGraph,
         situation: &Situation,
         in_force: &[Option<&Met>],
@@ -177,7 +179,7 @@ impl Explore {
             gain
         };
         let doubt = 0.6f64.powi(known.steps_in_vain.saturating_sub(PATIENCE).min(100) as i32);
-        Target { event, value, gain: gain * thrift(record) * doubt * (0.85 + 0.3 * luck(u8::MAX)) }
+        Target { event, state, value, gain: gain * thrift(record) * doubt * (0.85 + 0.3 * luck(u8::MAX)) }
     }
 
     /// The target with the most gain for each step on the way, and the first of those steps.
@@ -203,7 +205,7 @@ impl Explore {
                     first.is_some() && record.tries > 0 && matches!(record.event.verb, Verb::Key(_));
                 let known = self.events[event];
                 if !is_elusive && !std::mem::replace(&mut is_appraised[event], true) {
-                    let mut target = self.appraise(event, graph, situation, &in_force);
+                    let mut target = self.appraise((id, event), graph, situation, &in_force);
                     target.gain *=
                         if known.kind.is_some() { known.importance } else { importance(edge.weight) };
                     target.gain *= f64::from(STEP) / f64::from(cost + STEP);
@@ -254,7 +256,11 @@ impl Strategy for Explore {
         for turn in (0..4).take_while(|&turn| turn > 0 || !rng.random_bool(STRAY_SHARE)) {
             match self.best(graph, situation, candidates).filter(|(target, _)| target.gain > EXHAUSTED) {
                 Some((target, Some((event, towards)))) => {
-                    self.events[target.event].steps_in_vain += 1;
+                    // A state that cannot be reached again would be headed for once for each thing untried there.
+                    let there = graph.states()[&target.state].edges.keys().copied();
+                    for wanted in there.filter(|&own| own == target.event || graph.events()[own].tries == 0) {
+                        self.events[wanted].steps_in_vain += 1;
+                    }
                     return Pick { towards: Some(towards), ..event.into() };
                 }
                 Some((Target { event, value, .. }, None)) => {

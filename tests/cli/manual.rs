@@ -74,7 +74,6 @@ impl Props {
         let sequence = self.space.read(&self.space.sequence_of("ZeroDivisionError"));
         self.space.write("tests/gui/print/sequence.xml", &sequence);
         self.space.write("profiles/one.txt", "main/button:Search/click main/button:Print/click\n");
-        self.run("gallivant run notes.rhai --tests profiles/ --out results-of-the-old-version");
         self.run("gallivant run notes.rhai --out shards/1");
         self.run("gallivant rip notes.rhai --out old.efg");
         self
@@ -93,6 +92,8 @@ impl Props {
     fn run(&self, line: &str) {
         if line.contains(FINDING) {
             self.space.write(FINDING, &self.space.read("tests/gui/print/sequence.xml"));
+        } else if line.contains("--baseline") {
+            self.run("gallivant run notes.rhai --tests tests/ --out results-of-the-old-version");
         } else if line.starts_with("gallivant init notes.rhai") {
             std::fs::remove_file(self.space.path("notes.rhai")).unwrap();
         }

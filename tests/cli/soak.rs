@@ -52,7 +52,8 @@ fn soak(flags: &str, application: &[String], victims: &[&str]) {
         }
         due += Duration::from_secs(rng.random_range(2..12));
         // Three blows in a row would rightly end the campaign.
-        let sequences = space.log().lines().filter(|line| line.starts_with("sequence ")).count();
+        let log = std::fs::read_to_string(space.path("gallivant-out/steps.log")).unwrap_or_default();
+        let sequences = log.matches(", seed ").count();
         if sequences < sequences_at_blow + 4 {
             continue;
         }
