@@ -4,8 +4,8 @@ RUNTIME = xvfb dbus fonts-dejavu-core adwaita-icon-theme librsvg2-common
 DEMO = $(RUNTIME) build-essential ca-certificates curl python3-gi gir1.2-gtk-3.0
 TEST = $(DEMO) gir1.2-gtk-4.0 python3-pyqt5 default-jdk libatk-wrapper-java libatk-wrapper-java-jni nodejs xdotool chromium openssl
 APPS = $(TEST) mousepad homebank featherpad gnome-calculator jedit libreoffice-writer libreoffice-gtk3 \
-       postgresql python3-venv sqlite3
-PEERS = python3-pyatspi openbox at-spi2-core bubblewrap time python3-coverage zim meld retext
+       meld zim retext treeline postgresql python3-venv sqlite3
+PEERS = python3-pyatspi openbox at-spi2-core bubblewrap time python3-coverage
 
 export PATH := $(PATH):$(HOME)/.cargo/bin
 SITES = $(CURDIR)/target/sites

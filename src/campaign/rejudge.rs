@@ -27,7 +27,9 @@ pub fn rejudge(ledger: &mut Ledger, protocol: &Protocol) -> Result<Judgement, Er
         for mut stored in moments {
             steps.extend(stored.moment.step.clone());
             // The steps stored may not be those that the property takes now.
-            stored.moment.step.iter_mut().for_each(|step| step.trial = None);
+            if let Some(step) = &mut stored.moment.step {
+                step.trial = None;
+            }
             for fault in referee.judge(stored.moment).into_iter().filter(|fault| seen.insert(fault.id)) {
                 let finding = Finding {
                     delay: referee.time_since_step(),

@@ -41,7 +41,9 @@ impl Reloader {
 
     pub fn fall_back(&mut self, worker: &mut Worker, good: Protocol, why: Diagnostics) -> Result<(), Error> {
         (worker.team.job.observer)(News::Refused(&why));
-        self.watcher.iter_mut().for_each(|watcher| watcher.refuse(worker.protocol.version(), why.clone()));
+        if let Some(watcher) = &mut self.watcher {
+            watcher.refuse(worker.protocol.version(), why.clone());
+        }
         switch(worker, good).map(drop)
     }
 }

@@ -189,11 +189,15 @@ impl Console {
                 out.join("report.html").display()
             ));
         }
-        summary.problem.iter().for_each(|problem| self.error(problem));
+        if let Some(problem) = &summary.problem {
+            self.error(problem);
+        }
     }
 
     fn summarise_usage(&self, summary: &Summary) {
-        summary.usage_coverage.iter().for_each(|coverage| self.say(format_args!("They cover {coverage}.")));
+        if let Some(coverage) = &summary.usage_coverage {
+            self.say(format_args!("They cover {coverage}."));
+        }
         let mut lines = Vec::new();
         if let Some(suite) = &summary.suite {
             self.say(suite);

@@ -67,7 +67,9 @@ impl FlowGraph {
                             .any(|&next| step.event.holds(&graph.events()[next].event))
                             .then_some("EXPAND"),
                     };
-                    opens.into_iter().for_each(|kind| kind.clone_into(&mut event.kind));
+                    if let Some(kind) = opens {
+                        kind.clone_into(&mut event.kind);
+                    }
                     let is_door = opens.is_some_and(|kind| kind != "TERMINAL");
                     for &next in to.edges.keys() {
                         let kind = if is_door && !from.edges.contains_key(&next) {

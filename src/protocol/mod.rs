@@ -66,7 +66,9 @@ impl Default for Host {
 impl Host {
     /// Lets scripts ask this model for probabilities.
     pub fn knowing(self, usage: Option<std::sync::Arc<crate::model::Usage>>) -> Self {
-        usage.into_iter().for_each(|usage| _ = self.context.usage.set(usage));
+        if let Some(usage) = usage {
+            let _ = self.context.usage.set(usage);
+        }
         self
     }
 

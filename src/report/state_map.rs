@@ -42,7 +42,9 @@ pub(super) fn nodes(facts: &Facts) -> Result<Vec<Node>, Error> {
             .states_along(finding.sequence)?
             .get(finding.original.len().saturating_sub(1))
             .copied();
-        state.into_iter().for_each(|state| scenes.entry(state).or_default().push(finding.id().to_string()));
+        if let Some(state) = state {
+            scenes.entry(state).or_default().push(finding.id().to_string());
+        }
     }
     let node = |(&id, state): (&StateId, &crate::model::State)| {
         let successors = state.edges.values().flat_map(|edge| &edge.leads_to).filter(|(to, _)| **to != id);

@@ -152,6 +152,19 @@ impl Sandbox {
         self.environment.insert(name.into(), value.into());
     }
 
+    /// The same for those that a user has written, where `~` is the home.
+    pub fn set_users_variables(&mut self, variables: &[(String, String)]) {
+        for (name, value) in variables {
+            let value = self.expand(value);
+            // The user's options for Java come on top of those that make it accessible.
+            let before = self.variable(name).filter(|_| name == "JAVA_TOOL_OPTIONS");
+            self.set_variable(
+                name,
+                before.map_or(value.clone(), |ours| format!("{} {value}", ours.display())),
+            );
+        }
+    }
+
     pub fn variable(&self, name: &str) -> Option<&OsStr> {
         self.environment.get(OsStr::new(name)).map(OsString::as_os_str)
     }

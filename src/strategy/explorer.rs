@@ -281,7 +281,9 @@ impl Chooser for Explorer<'_> {
                 .map(|own| own.kind));
             let value = self.meant.take_if(|(meant, _)| *meant == event).map(|(_, value)| value);
             self.situation.note(event, step, (kind.unwrap_or(Kind::Door), value), turn.scene);
-            self.sitting.iter_mut().for_each(|sitting| sitting.note(step));
+            if let Some(sitting) = &mut self.sitting {
+                sitting.note(step);
+            }
             (self.taken, self.attempts, self.trial) = (self.taken + 1, 0, step.trial.clone());
             self.steps_in_state += 1;
             self.queue.pop_front();

@@ -66,7 +66,9 @@ impl Replayer<'_> {
             Err(Error::Protocol(_)) => return Ok(Verdict::Absent),
             opened => opened?,
         };
-        attempt.freeze_timeout.into_iter().for_each(|timeout| stage.instance().set_freeze_timeout(timeout));
+        if let Some(timeout) = attempt.freeze_timeout {
+            stage.instance().set_freeze_timeout(timeout);
+        }
         let cues: Vec<Cue> = attempt.steps.iter().cloned().map(Cue::Step).collect();
         let mut follower = Follower::new(&cues, attempt.manner, attempt.is_goal, attempt.linger);
         let mut watch = Watch {

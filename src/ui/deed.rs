@@ -60,7 +60,9 @@ impl Transcript {
         if let Some(open) = self.open.clone().filter(is_same_field) {
             let deed = Deed { text: deed.text, ..open };
             let text = self.saved_text(&deed);
-            self.steps.last_mut().into_iter().for_each(|last| last.text = Some(text.clone()));
+            if let Some(last) = self.steps.last_mut() {
+                last.text = Some(text.clone());
+            }
             self.open = Some(deed);
             return;
         }
@@ -73,7 +75,9 @@ impl Transcript {
         let mut step = Step { at: deed.at, ..scene.step(deed.widget, deed.verb.clone()) };
         step.drop = deed.drop.map(|(widget, at)| scene.drop_target(widget, Some(at)));
         self.disguise(&mut step.label, &mut step.pick);
-        step.drop.iter_mut().for_each(|drop| self.disguise(&mut drop.label, &mut drop.pick));
+        if let Some(drop) = &mut step.drop {
+            self.disguise(&mut drop.label, &mut drop.pick);
+        }
         if deed.verb == Verb::DoubleClick {
             self.steps
                 .pop_if(|last| last.event.verb == Verb::Click && last.event.widget == step.event.widget);

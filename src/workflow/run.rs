@@ -209,7 +209,9 @@ impl Run {
         let setup = &self.setup;
         let mut words: Vec<String> = self.protocol.iter().map(|file| file.display().to_string()).collect();
         let mut address = setup.url.clone();
-        address.iter_mut().for_each(|url| _ = url.set_password(None));
+        if let Some(url) = &mut address {
+            let _ = url.set_password(None);
+        }
         let spelt = |time: Duration| humantime::format_duration(time).to_string();
         let single = [
             ("--url", address.map(String::from)),

@@ -82,6 +82,21 @@ fn the_shipped_protocols_run() {
 
 #[test]
 #[ignore = "slow; `make test-apps` runs it"]
+fn each_kept_fault_of_a_real_application_replays() {
+    let in_folder =
+        |folder: std::path::PathBuf| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let sequences: Vec<_> = in_folder(in_repository("examples/faults").into()).flat_map(in_folder).collect();
+    assert!(sequences.len() >= 10);
+    for sequence in sequences {
+        let application = sequence.parent().unwrap().file_name().unwrap().display();
+        let protocol = in_repository(&format!("protocols/{application}.rhai"));
+        let id = gallivant::formats::Sequence::read(&sequence).unwrap().expected.unwrap().id.to_string();
+        finish(Workspace::new().command("replay", &[]).arg(&sequence).arg(protocol)).expect(1, &[&id]);
+    }
+}
+
+#[test]
+#[ignore = "slow; `make test-apps` runs it"]
 fn each_fault_of_the_demo_is_one_short_finding_that_always_replays() {
     let (space, pantry) = (Workspace::new(), [in_repository("examples/pantry.py")]);
     space.gallivant("run --seed 1 --time 60s", &pantry).expect(1, &[]);

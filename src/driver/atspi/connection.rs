@@ -176,9 +176,8 @@ impl Connection {
         } else if toolkit == Toolkit::Atk {
             direct = self.open_direct_link()?;
         }
-        self.subject
-            .iter_mut()
-            .for_each(|subject| (subject.toolkit, subject.direct) = (toolkit, direct.take()));
+        let subject = self.subject.as_mut().ok_or(Lost::Gone)?;
+        (subject.toolkit, subject.direct) = (toolkit, direct);
         Ok(())
     }
 

@@ -97,7 +97,9 @@ fn keep(command: Pid, line: BorrowedFd, mut tracer: Option<Tracer>) -> ! {
                 let _ = rustix::io::read(&news, &mut [0; size_of::<libc::signalfd_siginfo>()]);
             }
             task if libc::WIFSTOPPED(status) => {
-                tracer.iter_mut().for_each(|tracer| tracer.resume(task, status))
+                if let Some(tracer) = &mut tracer {
+                    tracer.resume(task, status);
+                }
             }
             // Threads end by the thousand, and always well.
             task if status == 0 && task != command.as_raw_pid() => {}

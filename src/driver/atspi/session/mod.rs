@@ -100,7 +100,9 @@ impl Session {
         // A clock changes the screen too, but no wait is long enough for it.
         let has_changed = last != first && !self.settler.is_restless();
         log::trace!("waited {:?} for a timer of {timer:?}; changed: {has_changed}", since.elapsed());
-        self.desktop.habits.lock().into_iter().for_each(|mut habits| habits.learn(deed, timer, has_changed));
+        if let Ok(mut habits) = self.desktop.habits.lock() {
+            habits.learn(deed, timer, has_changed);
+        }
         Ok(last)
     }
 

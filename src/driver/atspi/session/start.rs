@@ -36,15 +36,7 @@ impl Session {
         if let Err(Lost::Failed(error)) = connection.announce() {
             return Err(error);
         }
-        for (name, value) in &launch.environment {
-            let value = sandbox.expand(value);
-            // The user's options for Java come on top of those that make it accessible.
-            let before = sandbox.variable(name).filter(|_| name == "JAVA_TOOL_OPTIONS");
-            sandbox.set_variable(
-                name,
-                before.map_or(value.clone(), |ours| format!("{} {value}", ours.display())),
-            );
-        }
+        sandbox.set_users_variables(&launch.environment);
         if !launch.is_for_person {
             openers::install(&mut sandbox)?;
         }

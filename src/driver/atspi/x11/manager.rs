@@ -166,7 +166,9 @@ impl Display {
             }
             Event::PropertyNotify(changed) if changed.atom == self.atoms._NET_WM_NAME => {
                 let title = self.title(changed.window)?;
-                self.surface(changed.window).into_iter().for_each(|surface| surface.title.clone_from(&title));
+                if let Some(surface) = self.surface(changed.window) {
+                    surface.title.clone_from(&title);
+                }
             }
             Event::ClientMessage(message) if message.type_ == self.atoms._NET_ACTIVE_WINDOW => {
                 self.raise(message.window)?

@@ -55,7 +55,9 @@ impl Context {
             (Source::Element(frame, index), None) => (frame.as_deref(), *index),
             (Source::Dialog(accepts), Some(dialog)) => {
                 let is_dismissed = has_key("escape") || matches!(gesture.inputs[..], [Input::Close(_)]);
-                text.into_iter().for_each(|text| text.clone_into(&mut dialog.answer));
+                if let Some(text) = text {
+                    text.clone_into(&mut dialog.answer);
+                }
                 if let Some(accept) =
                     accepts.or(has_key("enter").then_some(true)).or(is_dismissed.then_some(false))
                 {
@@ -251,7 +253,9 @@ impl Context {
                 }
             }
         };
-        self.tabs.last().into_iter().for_each(|tab| self.traffic.intend_load(&tab.target));
+        if let Some(tab) = self.tabs.last() {
+            self.traffic.intend_load(&tab.target);
+        }
         self.ask(method, params).map(drop)
     }
 }

@@ -49,7 +49,9 @@ impl Context {
                 };
                 let travel = std::mem::take(&mut person.has_travelled)
                     .then(|| Deed::new(person.sight.screen.clone(), 0, verb));
-                person.deeds.iter_mut().for_each(|deeds| deeds.extend(travel.clone()));
+                if let Some(deeds) = &mut person.deeds {
+                    deeds.extend(travel.clone());
+                }
             }
         }
         Ok(())
@@ -123,7 +125,9 @@ impl Context {
             ("Page.frameStoppedLoading", _) => self.navigation_cause = "history",
             _ => {}
         }
-        person.deeds.iter_mut().for_each(|all| all.append(&mut deeds));
+        if let Some(all) = &mut person.deeds {
+            all.append(&mut deeds);
+        }
         self.person = Some(person);
     }
 }

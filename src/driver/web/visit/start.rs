@@ -22,9 +22,7 @@ impl Visit {
     pub fn start(mut sandbox: Sandbox, launch: &Launch, web: Web, cancel: &Cancel) -> Result<Self, Error> {
         let site = launch.site.clone().ok_or_else(|| Error::Site("no address is given".to_owned()))?;
         let storage = site.visitor.storage.as_deref().map(Storage::read).transpose()?;
-        for (name, value) in &launch.environment {
-            sandbox.set_variable(name, sandbox.expand(value));
-        }
+        sandbox.set_users_variables(&launch.environment);
         let server = (!launch.command.is_empty()).then(|| sandbox.spawn(&launch.command)).transpose()?;
         let browser = web.browser_for(&mut sandbox, &site)?;
         let activity = match &browser.sandbox {

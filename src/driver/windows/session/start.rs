@@ -26,9 +26,7 @@ impl Session {
         let (seat, tree) = (seat::take()?, Tree::new(launch.tree, launch.freeze_timeout)?);
         let hot_key =
             (!launch.is_for_person).then(|| Hooks::install(Duty::Guard(stop.clone()))).transpose()?;
-        for (name, value) in &launch.environment {
-            sandbox.set_variable(name, sandbox.expand(value));
-        }
+        sandbox.set_users_variables(&launch.environment);
         let application = sandbox.spawn(&launch.command)?;
         let mut session = Self {
             subject: application.id(),
