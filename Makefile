@@ -4,7 +4,7 @@ RUNTIME = xvfb dbus fonts-dejavu-core adwaita-icon-theme librsvg2-common
 DEMO = $(RUNTIME) build-essential ca-certificates curl python3-gi gir1.2-gtk-3.0
 TEST = $(DEMO) gir1.2-gtk-4.0 python3-pyqt5 default-jdk libatk-wrapper-java libatk-wrapper-java-jni nodejs xdotool chromium openssl
 APPS = $(TEST) mousepad homebank featherpad gnome-calculator jedit libreoffice-writer libreoffice-gtk3 \
-       meld zim retext treeline postgresql python3-venv sqlite3
+       libreoffice-calc meld zim retext treeline postgresql python3-venv sqlite3
 PEERS = python3-pyatspi openbox at-spi2-core bubblewrap time python3-coverage
 
 export PATH := $(PATH):$(HOME)/.cargo/bin
@@ -45,7 +45,7 @@ $(SITES)/node_modules:
 	command -v npm || $(NEEDS) npm
 	/usr/bin/python3 -m venv $(SITES)
 	$(SITES)/bin/pip install --quiet datasette django 'psycopg[binary]'
-	npm install --silent --prefix $(SITES) swagger-ui-dist playwright-core @antithesishq/bombadil
+	npm install --silent --prefix $(SITES) swagger-ui-dist tiddlywiki playwright-core @antithesishq/bombadil
 
 test-apps: $(SITES)/node_modules
 	$(NEEDS) $(APPS)

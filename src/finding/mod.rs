@@ -59,7 +59,8 @@ impl std::str::FromStr for Fingerprint {
     type Err = String;
 
     fn from_str(digits: &str) -> Result<Self, String> {
-        let value = u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 8);
+        let value =
+            u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 8 && !digits.starts_with('+'));
         value
             .map(Self)
             .ok_or_else(|| format!("`{digits}` is not a finding's id, which has eight hexadecimal digits"))

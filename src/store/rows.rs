@@ -14,7 +14,7 @@ use crate::model::Outcome;
 use crate::ui::{Health, Moment, Observation, Screen, StateId, Step};
 
 const COMPRESSION: i32 = 1;
-/// Decoded screens are kept for reuse, up to this many widgets in all.
+/// Decoded screens are kept until their last use, up to this many widgets in all.
 const MOST_CACHED_WIDGETS: usize = 1_000_000;
 
 #[derive(Clone, Debug)]
@@ -118,8 +118,7 @@ pub(super) fn each_sequence<E: From<Error>>(
             .query_and_then([], |row| Ok((row.get(0)?, json(row, 1)?)))?
             .collect()
     };
-    let mut reader =
-        Reader { database, steps: all_steps(database)?, screens: HashMap::new(), cached_widgets: 0 };
+    let mut reader = Reader::new(database)?;
     heads()?.into_iter().try_for_each(|(id, head)| visit(id as u64, head, reader.moments(id)?))
 }
 
@@ -128,9 +127,25 @@ struct Reader<'a> {
     steps: HashMap<i64, Step>,
     screens: HashMap<i64, Arc<Screen>>,
     cached_widgets: usize,
+    /// For each screen that more than one moment has.
+    uses_left: HashMap<i64, u32>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(database: &'a Connection) -> Result<Self, Error> {
+        let uses_left = database
+            .prepare("SELECT screen, count(*) FROM moments GROUP BY screen HAVING count(*) > 1")?
+            .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?
+            .collect::<Result<_, _>>()?;
+        Ok(Self {
+            database,
+            steps: all_steps(database)?,
+            screens: HashMap::new(),
+            cached_widgets: 0,
+            uses_left,
+        })
+    }
+
     fn moments(&mut self, sequence: i64) -> Result<Vec<StoredMoment>, Error> {
         let columns = "step, screen, state, health, stdout, stderr, memory, at_us, took_us, incidents";
         let mut query = self
@@ -154,17 +169,25 @@ impl Reader<'_> {
     }
 
     fn screen(&mut self, hash: i64) -> Result<Arc<Screen>, Error> {
-        if let Some(known) = self.screens.get(&hash) {
-            return Ok(known.clone());
+        let cached = self.screens.remove(&hash).inspect(|screen| self.cached_widgets -= screen.widgets.len());
+        let screen = cached.map_or_else(|| self.decode(hash), Ok)?;
+        let is_needed_again = self.uses_left.get_mut(&hash).is_some_and(|uses| {
+            *uses -= 1;
+            *uses > 0
+        });
+        if is_needed_again {
+            if self.cached_widgets > MOST_CACHED_WIDGETS {
+                (self.screens, self.cached_widgets) = Default::default();
+            }
+            self.cached_widgets += screen.widgets.len();
+            self.screens.insert(hash, screen.clone());
         }
+        Ok(screen)
+    }
+
+    fn decode(&self, hash: i64) -> Result<Arc<Screen>, Error> {
         let mut query = self.database.prepare_cached("SELECT zstd_json FROM screens WHERE hash = ?")?;
         let packed: Vec<u8> = query.query_row([hash], |row| row.get(0))?;
-        let screen: Arc<Screen> = serde_json::from_slice(&zstd::decode_all(&packed[..])?)?;
-        self.cached_widgets += screen.widgets.len();
-        if self.cached_widgets > MOST_CACHED_WIDGETS {
-            (self.screens, self.cached_widgets) = Default::default();
-        }
-        self.screens.insert(hash, screen.clone());
-        Ok(screen)
+        Ok(serde_json::from_slice(&zstd::decode_all(&packed[..])?)?)
     }
 }

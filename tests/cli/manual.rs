@@ -92,6 +92,8 @@ impl Props {
     fn run(&self, line: &str) {
         if line.contains(FINDING) {
             self.space.write(FINDING, &self.space.read("tests/gui/print/sequence.xml"));
+        } else if line.starts_with("gallivant carry") {
+            let _ = std::fs::remove_dir_all(self.space.path("carried"));
         } else if line.contains("--baseline") {
             self.run("gallivant run notes.rhai --tests tests/ --out results-of-the-old-version");
         } else if line.starts_with("gallivant init notes.rhai") {

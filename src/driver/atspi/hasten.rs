@@ -7,8 +7,8 @@ use std::time::Duration;
 use crate::sandbox::{Error, Sandbox};
 
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/hasten.so"));
-/// A timer further off than this is not part of the answer to an input.
-const LONGEST_JUMP: Duration = Duration::from_millis(260);
+/// A timer further off than this is not part of the answer to an input. LibreOffice updates its toolbars after 300.
+const LONGEST_JUMP: Duration = Duration::from_millis(350);
 /// The answer follows the order in their file.
 const ORDER_SIZE: usize = 24;
 

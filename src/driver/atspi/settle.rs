@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::connection::{Connection, Lost};
+use super::connection::{Connection, Lost, Toolkit};
 use crate::sandbox::Sample;
 
 /// How often a busy application is looked at.
@@ -16,6 +16,9 @@ const SHORT_TIMER: Duration = Duration::from_millis(20);
 const TIMER_PATIENCE: Duration = Duration::from_millis(120);
 /// Two readings of one timer differ by no more than this.
 const SAME_TIMER: Duration = Duration::from_millis(3);
+/// Java's thread for the display sleeps on, for up to half a second, over events that another thread has taken off
+/// the line. So it is woken, and again for what that sets off.
+const SWING_WAKINGS: usize = 3;
 const MOST_TIMERS: usize = 16;
 const BUSY_PATIENCE: Duration = Duration::from_secs(1);
 const LEAST_PATIENCE: Duration = Duration::from_millis(25);
@@ -81,6 +84,7 @@ impl Settler {
         connection.display.sync()?;
         let mut deadline = Instant::now() + self.busy.left;
         let (mut on_timers, mut has_answered) = (Duration::ZERO, false);
+        let mut wakings = 0..if connection.toolkit() == Toolkit::Swing { SWING_WAKINGS } else { 0 };
         loop {
             let Some(asleep) = fall_asleep(connection, deadline)? else {
                 // If it is the main thread that is busy, the work is done when it answers.
@@ -93,6 +97,10 @@ impl Settler {
                 self.busy.learn(true);
                 return Ok(());
             };
+            if wakings.next().is_some() {
+                connection.display.wake()?;
+                continue;
+            }
             let own_timer = connection.process().and_then(|process| connection.activity.timer_of(process));
             let timer = own_timer.or_else(|| connection.activity.swing_timer());
             let is_pending = timer.is_some_and(|timer| timer <= SHORT_TIMER);

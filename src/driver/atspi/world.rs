@@ -26,7 +26,7 @@ const BUS_CONFIG: &str = r#"<busconfig>
   <limit name="max_replies_per_connection">1000000</limit>
   <limit name="max_match_rules_per_connection">50000</limit>
 </busconfig>"#;
-const TOOLKIT_VARIABLES: [(&str, &str); 14] = [
+const TOOLKIT_VARIABLES: [(&str, &str); 15] = [
     ("XDG_SESSION_TYPE", "x11"),
     ("GDK_BACKEND", "x11"),
     ("GSETTINGS_BACKEND", "memory"),
@@ -41,6 +41,8 @@ const TOOLKIT_VARIABLES: [(&str, &str); 14] = [
     ("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1"),
     ("SAL_USE_VCLPLUGIN", "gtk3"),
     ("_JAVA_AWT_WM_NONREPARENTING", "1"),
+    // Java would hold its drawing back for up to 100 ms, and only what is drawn is read again.
+    ("_AWT_FLUSH_TIMEOUT", "1"),
 ];
 
 pub(super) struct World {

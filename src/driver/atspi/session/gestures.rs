@@ -9,7 +9,7 @@ use crate::driver::atspi::habits::Deed;
 use crate::ui::{Gesture, Input};
 
 /// How far the toolkit's clock may jump after a gesture. An animation would use up any amount, a frame at a time.
-const ALL_JUMPS: Duration = Duration::from_millis(800);
+const ALL_JUMPS: Duration = Duration::from_millis(900);
 const RESTLESS_JUMPS: Duration = Duration::from_millis(50);
 
 impl Session {

@@ -81,6 +81,12 @@ impl Node {
         self.role() == Role::ScrollPane || self.role() == Role::Viewport && self.extents.x > i32::MIN
     }
 
+    /// Whether its name or its place is apt to change with no repaint, as with all that draws itself.
+    fn changes_unseen(&self) -> bool {
+        matches!(self.role(), Role::Canvas | Role::DrawingArea | Role::PageTabList | Role::ScrollBar)
+            || self.role() == Role::Panel && self.children.is_empty() && self.is(State::Focusable)
+    }
+
     fn is(&self, state: State) -> bool {
         self.states.contains(state)
     }

@@ -165,6 +165,7 @@ impl Walk<'_> {
             || self.popups_changed && roles::may_open_popup(node.role())
             || node.is(State::Focused)
             || node.role() == Role::Menu && node.is(State::Selected)
+            || node.changes_unseen()
             // A field's text can change out of view, and its placeholder while there is text.
             || node.is(State::Editable) && !roles::is_collection(visit.parent_role)
             || self.tree.suspects.contains(&visit.path)
@@ -325,7 +326,7 @@ impl Walk<'_> {
                 let lacks_name = own_name(node, toolkit).is_empty() || node.role() == Role::ComboBox;
                 let may_be_placeholder = toolkit == Toolkit::Qt && node.is(State::Editable);
                 (lacks_name
-                    && (node.caption.is_none() || may_be_placeholder)
+                    && (node.caption.is_none() || may_be_placeholder || node.changes_unseen())
                     && roles::needs_name(node.role()))
                 .then(|| {
                     (

@@ -330,6 +330,12 @@ impl Display {
         self.set(self.root, self.atoms._NET_ACTIVE_WINDOW, AtomEnum::WINDOW, &[front.id])
     }
 
+    /// Sends the application a message that means nothing.
+    pub fn wake(&self) -> XResult<()> {
+        self.windows.last().map_or(Ok(()), |window| self.send_protocol(window.id, NONE))?;
+        self.sync()
+    }
+
     fn send_protocol(&self, id: Window, protocol: Atom) -> XResult<()> {
         let message =
             ClientMessageEvent::new(32, id, self.atoms.WM_PROTOCOLS, [protocol, CURRENT_TIME, 0, 0, 0]);
