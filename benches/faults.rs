@@ -87,13 +87,8 @@ fn campaign(platform: &str, strategy: &str, folder: &Path, seconds: &str, seed: 
         actions += usize::from(line.ends_with(']') && line.contains("s  "));
         names.captures_iter(line).for_each(|found| _ = first.entry(found[1].to_owned()).or_insert(actions));
     }
-    let mut times: Vec<usize> = first.values().copied().collect();
-    times.sort();
-    format!(
-        "{:2} of 20 in {actions} actions, {}, after {times:?}",
-        first.len(),
-        first.into_keys().collect::<String>()
-    )
+    let times: Vec<String> = first.iter().map(|(fault, actions)| format!("{fault} {actions}")).collect();
+    format!("{:2} of 20 in {actions} actions: {}", first.len(), times.join(", "))
 }
 
 fn peer(platform: &str, folder: &Path, seconds: &str, seed: &str) -> String {

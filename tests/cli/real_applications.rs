@@ -40,12 +40,17 @@ fn is_used_without_false_alarms(command: &[&str]) {
     assert_eq!(summary.problem, None);
     assert!(used.iter().all(|&times| times >= 5), "{used:?}");
     // These programs do have faults. One that is not known needs a look, and then a place here.
-    let known = ["UnsupportedCharsetException", "IllegalCharsetNameException", r#"because "button" is null"#];
-    let unknown: Vec<_> = space
-        .findings()
-        .into_iter()
-        .filter(|found| !known.iter().any(|fault| found.contains(fault)))
-        .collect();
+    let known = [
+        "UnsupportedCharsetException",
+        "IllegalCharsetNameException",
+        r#"because "button" is null"#,
+        r#"because "path" is null"#,
+        // HomeBank's segfault in the print preview of a stacked chart.
+        "6851eb30",
+    ];
+    let described = summary.findings.iter().map(|found| format!("{} {}", found.id, found.message));
+    let unknown: Vec<_> =
+        described.filter(|found| !known.iter().any(|fault| found.contains(fault))).collect();
     assert!(unknown.is_empty(), "{unknown:?}\n{}", space.read("gallivant-out/junit.xml"));
 }
 

@@ -24,6 +24,8 @@ pub(super) fn install(sandbox: &mut Sandbox) -> Result<(), Error> {
         let rest = sandbox.variable(name).unwrap_or(OsStr::new(otherwise));
         sandbox.set_variable(name, [folder.as_os_str(), rest].join(OsStr::new(":")));
     }
-    sandbox.set_variable("BROWSER", IDLE);
+    if sandbox.variable("BROWSER").is_none() {
+        sandbox.set_variable("BROWSER", IDLE);
+    }
     Ok(())
 }
