@@ -135,6 +135,10 @@ impl Case {
         if self.is_late == Some(true) {
             // Whatever timer it waits for was set after the start.
             let enough = showing.at + showing.at / 4 + PROBE / 2;
+            if self.longest_delay.is_none() {
+                // These may only have been given too little time.
+                self.failed.clear();
+            }
             finding.delay = self.longest_delay.map_or(enough, |longest| longest.min(enough));
             self.longest_delay = Some(finding.delay);
         }

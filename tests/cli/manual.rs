@@ -45,7 +45,8 @@ impl Props {
         let application = format!("exec {} Search=pass Print=1/0", fixture("buttons.py"));
         // Eight hours become a dozen actions.
         let shortened = format!(
-            "case $1 in run) shift; set -- run --actions 12 --linger 0s --triage-time 0s \"$@\";; esac\nexec {GALLIVANT} \"$@\""
+            "case $* in *--seed*) seed=;; *) seed=--seed=1;; esac\n\
+             case $1 in run) shift; set -- run $seed --actions 12 --linger 0s --triage-time 0s \"$@\";; esac\nexec {GALLIVANT} \"$@\""
         );
         for (name, script) in
             [("mousepad", &application), ("homebank", &application), ("gallivant", &shortened)]
