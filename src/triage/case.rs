@@ -206,6 +206,7 @@ impl Work<'_, '_> {
                 Replays { tried, shown } if shown < tried => tried >= FLAKY_CHECKS,
                 Replays { tried, .. } => tried >= CHECKS,
             };
+            let lateness = self.case.is_late;
             while !enough(self.case) {
                 self.check()?;
             }
@@ -214,8 +215,9 @@ impl Work<'_, '_> {
                 (self.case.finding, self.case.phase) = (Finding { is_shrunk: true, ..proven }, Phase::Closed);
                 return Ok(());
             }
-            // If it proves flakier than was thought, candidates were given up too soon.
-            let was_too_hasty = self.allow_for_flakiness() && self.case.finding.steps.len() > 1;
+            // If it proves flakier or later than was thought, candidates were given up too soon.
+            let was_too_hasty = (self.allow_for_flakiness() || self.case.is_late != lateness)
+                && self.case.finding.steps.len() > 1;
             self.case.phase = if was_too_hasty { Phase::Shrink } else { Phase::Closed };
         }
         Ok(())

@@ -69,9 +69,7 @@ impl Traffic {
     pub fn progress(&mut self, id: &str) -> Option<&Request> {
         let request = self.requests.get_mut(id)?;
         if request.cause == "fetch" {
-            // A server that was slow with the headers may be as slow with the body.
-            let pause = if request.is_answered { PAUSE } else { PAUSE.max(request.began.elapsed()) };
-            request.due = request.due.map(|_| (Instant::now() + pause).min(request.began + SLOWEST_ANSWER));
+            request.due = request.due.map(|_| (Instant::now() + PAUSE).min(request.began + SLOWEST_ANSWER));
         }
         request.is_answered = true;
         Some(request)
