@@ -73,21 +73,19 @@ fn mangled(good: &str) -> impl Strategy<Value = String> + use<> {
     })
 }
 
-/// `read` asserts what it likes, and tells whether the text was accepted. Some must be, and some not.
+/// `read` asserts what it likes, and tells whether the text was accepted. Some edit must be.
 fn fuzz(good: &str, share_of_cases: u32, read: impl Fn(&str) -> bool) {
     assert!(read(good), "{good}");
     let usual = Config::default();
     let rng_seed = if usual.rng_seed == RngSeed::Random { RngSeed::Fixed(1) } else { usual.rng_seed };
     let config = Config { cases: usual.cases / share_of_cases, failure_persistence: None, rng_seed, ..usual };
-    let verdicts = std::cell::Cell::new([0; 2]);
+    let was_any_accepted = std::cell::Cell::new(false);
     let tried = TestRunner::new(config).run(&mangled(good), |text| {
-        let mut counts = verdicts.get();
-        counts[usize::from(read(&text))] += 1;
-        verdicts.set(counts);
+        was_any_accepted.set(read(&text) | was_any_accepted.get());
         Ok(())
     });
     tried.unwrap_or_else(|failure| panic!("{failure}"));
-    assert!(verdicts.get()[1] > 0, "no edit of this was accepted: {good}");
+    assert!(was_any_accepted.get(), "no edit of this was accepted: {good}");
 }
 
 /// `use_it` gets what was read, and the file, to write it back to. A refusal must name the file.
